@@ -59,6 +59,7 @@ INSTALL = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--
 def run(python: Path, *arguments: str) -> None:
     path = f"{python.parent}{os.pathsep}{os.environ.get('PATH', '')}"
     environment = {**os.environ, "PATH": path, "PYTHONIOENCODING": "utf-8"}  # results are full of ε and λ
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # or, after --no-compile, every kernel compiles SciPy
     subprocess.run([python, *arguments], cwd=ROOT, env=environment, check=True)
 
 

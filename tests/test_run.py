@@ -65,6 +65,7 @@ class Laptop:
         environment = {name: value for name, value in os.environ.items() if not name.startswith("PIP_")}
         environment |= {"PIP_CONFIG_FILE": str(self.home / "pip.conf"), "PYTHONIOENCODING": "cp1252"}
         environment |= dict.fromkeys(["HOME", "USERPROFILE", "XDG_CONFIG_DIRS"], str(self.home))
+        environment["PYTHONDONTWRITEBYTECODE"] = "1"  # as many containers set it
         environment.pop("PYTHONPATH", None)
         command = [sys.executable, self.course / "run.py", *arguments]
         result = subprocess.run(command, env=environment, cwd=self.home, capture_output=True)
@@ -97,6 +98,11 @@ def test_lab_installs_the_tested_versions_from_pips_mirror_and_nothing_for_tests
     assert "jupyterlab==1" in said and "pytest==1" not in said
     assert "ε" in said, "a result must print, whatever the stream's code page"
     assert "my-course/00_stability_lab.ipynb" in said
+
+
+def test_what_was_imported_once_need_not_be_compiled_again(first_run):
+    laptop, _ = first_run
+    assert list(laptop.venv.rglob("jupyterlab.*.pyc"))
 
 
 def test_after_the_check_nothing_needs_a_network_even_when_an_update_came_in_between(laptop):
