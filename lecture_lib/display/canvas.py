@@ -69,6 +69,16 @@ def _set_up_axis(ax: Axes, name: str, axis: Axis) -> None:
     ax.set(**{f"{name}lim": (axis.low, axis.high), f"{name}label": axis.label})
 
 
+# Matplotlib measures and typesets each text once per renderer, so all stages of a size share one.
+_renderer = lru_cache(maxsize=8)(RendererAgg)
+
+
+class _SharedRenderer(FigureCanvasAgg):
+    def get_renderer(self) -> RendererAgg:
+        self.renderer = _renderer(*self.get_width_height(physical=True), self.figure.dpi)
+        return self.renderer
+
+
 class _Background(NamedTuple):
     renderer: RendererAgg
     pixels: Any
@@ -79,11 +89,10 @@ class Stage:
     """A figure whose axes stay as they are while the data on them changes."""
 
     def __init__(self, shapes: tuple[Shape, ...], large_type: bool) -> None:
-        self.dots = dots = 100 * (
-            _LARGE_TYPE if large_type else 1
-        )  # fewer inches in the same pixels: all grows
+        # Large type is fewer inches in the same pixels, so that everything grows.
+        self.dots = dots = 100 * (_LARGE_TYPE if large_type else 1)
         self.figure = Figure((WIDTH / dots, HEIGHT / dots), dpi=_SHARP * dots)
-        FigureCanvasAgg(self.figure)  # which measures text
+        _SharedRenderer(self.figure)  # which measures text
         self.axes = [self.figure.add_axes((0, 0, 1, 1), label=str(i)) for i in range(len(shapes))]
         edges = np.cumsum([0, *(shape[2] for shape in shapes)])
         self.edges = edges / edges[-1]
@@ -184,7 +193,8 @@ class Stage:
         return Image.fromarray(np.asarray(renderer.buffer_rgba())).convert("RGB")
 
     def _background(self, scale: float) -> _Background:
-        renderer = RendererAgg(round(WIDTH * scale), round(HEIGHT * scale), self.figure.dpi)
+        renderer = _renderer(round(WIDTH * scale), round(HEIGHT * scale), self.figure.dpi)
+        renderer.clear()
         moving = [
             artist for ax in self.axes for artist in (*data_artists(ax), ax.title) if artist.get_visible()
         ]

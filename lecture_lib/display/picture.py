@@ -20,10 +20,8 @@ class Picture:
     """Shows one frame when it is the last line of a cell."""
 
     def __init__(self, frame: Frame) -> None:
-        self.frame, self.png = (
-            frame,
-            Canvas().picture(frame.plots)[0],
-        )  # drawn now, so that errors reach the cell
+        self.frame = frame
+        self.png, _ = Canvas().picture(frame.plots)  # drawn now, so that errors reach the cell
 
     @property
     def status(self) -> str:
