@@ -1,6 +1,8 @@
-import itertools
 import multiprocessing
-from concurrent.futures import ProcessPoolExecutor
+import os
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -8,7 +10,6 @@ import pytest
 from scipy import stats
 
 import lecture_lib as ll
-from lecture_lib import stability
 from lecture_lib.study import Study
 from tests.benchmarks import coverage
 from tests.references import qp_svm
@@ -101,10 +102,18 @@ def test_a_process_pool_gives_the_same_numbers():
             assert np.array_equal(serial.gap.values, pooled.gap.values)
 
 
-def test_a_long_run_shows_a_progress_bar(monkeypatch, capsys):
-    monkeypatch.setattr("tqdm.std.time", itertools.count().__next__)  # a second passes at each look
-    monkeypatch.setattr(stability, "tqdm", partial(stability.tqdm, disable=False))  # conftest.py disables it
-    ll.measure_stability(ll.SVM(0.1), ll.Moons(), 10, 30, progress=False)
-    assert capsys.readouterr().out == ""
-    ll.measure_stability(ll.SVM(0.1), ll.Moons(), 10, 30)
-    assert "/30" in capsys.readouterr().out
+SLOW_RUN = """
+import time, lecture_lib as ll
+def A(X, y):
+    time.sleep(0.2)
+    return lambda Z: Z[:, 0]
+ll.measure_stability(A, ll.Moons(), m=10, trials=6, replacements=1, progress={})
+"""
+
+
+def test_a_long_run_shows_a_progress_bar_unless_told_not_to():
+    environment = {name: value for name, value in os.environ.items() if name != "TQDM_DISABLE"}
+    commands = ([sys.executable, "-c", SLOW_RUN.format(progress)] for progress in (True, False))
+    with ThreadPoolExecutor() as pool:
+        shown, hidden = pool.map(partial(subprocess.check_output, env=environment), commands)
+    assert b"/6" in shown and hidden == b""

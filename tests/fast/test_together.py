@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 import lecture_lib as ll
 from lecture_lib.fast import svm_batch
-from lecture_lib.solver import dual
+from lecture_lib.kernels import signed_gram
+from tests.references import qp_svm
 from tests.strategies import datasets, kernels, lams, seeded
 
 
@@ -67,15 +68,21 @@ def test_a_sample_in_company_comes_out_as_it_does_alone(A):
     assert np.allclose(in_company.distance[:1], alone.distance)
 
 
-def test_wrong_candidates_are_caught_by_the_certificate(monkeypatch):
-    replace = svm_batch.replace
-    monkeypatch.setattr(svm_batch, "replace", lambda *given, **named: 0.99 * replace(*given, **named))
-    assert_same_as_refitting(ll.SVM(0.01), *ll.Moons().sample(40), *ll.Moons().sample(20, 1), within=1e-7)
+def test_where_the_batchs_candidates_are_wrong_the_certificate_catches_them():
+    A, D = ll.SVM(1e-4, ll.Gaussian(30)), ll.CoinFlips()  # the Gram matrix is all but singular
+    assert_same_as_refitting(A, *D.sample(40), *D.sample(20, 1), within=1e-6)
 
 
 @pytest.mark.parametrize(("lam", "sigma"), [(0.01, 0.5), (1e-4, 0.2), (1e-4, 2)])
-def test_the_batch_needs_no_help_from_the_plain_solver(lam, sigma, monkeypatch):
-    calls, solve = [], dual.solve
-    monkeypatch.setattr(dual, "solve", lambda *arguments: calls.append(1) or solve(*arguments))
-    ll.replace_one(ll.SVM(lam, ll.Gaussian(sigma)), *ll.Moons().sample(150), *ll.Moons().sample(100, 1))
-    assert len(calls) == 1  # for S itself
+def test_elsewhere_the_candidates_are_minimisers_already(lam, sigma):
+    """Or the plain solver would mend them all: rightly, but slowly."""
+    m, r, kernel = 100, 20, ll.Gaussian(sigma)
+    X, y = ll.Moons().sample(m + r)
+    Q, start = signed_gram(kernel, X, y), np.zeros(m + r)
+    start[:m] = ll.SVM(lam, kernel)(X[:m], y[:m]).coefficients * y[:m]
+    (candidates,) = svm_batch.replace(Q[None], start[None], np.arange(r), 1 / (lam * m), enough=1e-10)
+    for t, alpha in enumerate(candidates):
+        rows = [*range(t), m + t, *range(t + 1, m)]
+        _, least = qp_svm(kernel(X[rows]), y[rows], lam)
+        g = ll.Predictor(kernel, X, alpha * y)
+        assert ll.objective(g, X[rows], y[rows], lam) == pytest.approx(least, abs=1e-7)
