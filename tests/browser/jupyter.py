@@ -15,11 +15,14 @@ import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+# No other host resolves. To block them by routing instead would turn off the browser's caches.
+FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 SETTINGS = {
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
 }
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 PANEL = "window.jupyterapp.shell.currentWidget"
+WINDOW = {"width": 1280, "height": 720}
 PATIENCE = 120_000  # milliseconds, enough for a loaded machine
 POLL = 50  # milliseconds; by default Playwright has the page draw frame after frame while it waits
 expect.set_options(timeout=PATIENCE)
@@ -49,6 +52,7 @@ def serve(folder, *arguments):
         f"--port={port}",
         "--expose-app-in-browser",
         "--LabApp.extension_manager=readonly",
+        "--LanguageServerManager.autodetect=False",
         *arguments,
     ]
     with (home / "server.log").open("w") as log:
@@ -71,9 +75,7 @@ def serve(folder, *arguments):
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"]
-        )
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
         yield browser
         browser.close()
 
@@ -87,36 +89,48 @@ def raw_tex(page):
     })""")
 
 
+def code_notebook(*sources):
+    return nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, sources)], metadata=KERNEL)
+
+
 def write_notebook(path, *sources):
-    cells = [nbformat.v4.new_code_cell(source) for source in sources]
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=KERNEL), path)
+    nbformat.write(code_notebook(*sources), path)
 
 
 class Notebook:
-    """One notebook, open in a 1280 x 720 window. Requests to other hosts are blocked and listed."""
+    """One notebook, open in a window of its own. Requests to other hosts are blocked and listed."""
 
     def __init__(self, browser, server, name):
-        address, token = server
-        self.page = browser.new_page(viewport={"width": 1280, "height": 720})
+        self.server, self.page = server, browser.new_page(viewport=WINDOW)
         self.page.set_default_timeout(PATIENCE)
         self.outside_requests = []
-        self.page.route(lambda url: urlparse(url).hostname != "127.0.0.1", self._block)
+        self.page.on("request", self._note)
+        self.explorers = self.page.locator(".ll-explorer")
+        self.load(name)
+
+    def load(self, name):
+        """Load JupyterLab anew, with this notebook alone."""
+        address, token = self.server
         self.page.goto(f"{address}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={token}")
         self.wait_for_kernel()
         self.page.evaluate("window.jupyterapp.shell.collapseLeft()")
-        self.explorers = self.page.locator(".ll-explorer")
 
-    def _block(self, route):
-        self.outside_requests.append(route.request.url)
-        route.abort()
+    def _note(self, request):
+        if request.url.startswith("http") and urlparse(request.url).hostname != "127.0.0.1":
+            self.outside_requests.append(request.url)
 
     def wait_for_kernel(self):
         status = f"window.jupyterapp && {PANEL}?.sessionContext?.session?.kernel?.status"
         self.page.wait_for_function(f"({status}) == 'idle'", polling=POLL)
 
     def switch_to(self, name):
-        """Put another notebook in this one's place, which is far quicker than loading JupyterLab anew."""
-        self.page.evaluate(f"async () => {{ await {PANEL}.sessionContext.shutdown(); {PANEL}.dispose() }}")
+        """Put another notebook in place of all that is open, which is far quicker than loading anew."""
+        self.page.evaluate("""async () => {
+            for (const tab of [...window.jupyterapp.shell.widgets('main')]) {
+                await tab.sessionContext?.shutdown();
+                tab.dispose();
+            }
+        }""")
         self.command("docmanager:open", path=name)
         self.wait_for_kernel()
 

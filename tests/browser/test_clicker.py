@@ -195,7 +195,7 @@ def test_a_notebook_without_slide_types_has_a_slide_for_each_cell(switch_to):
     assert [screen(notebook).cells, after(notebook, "PageDown")[0]] == [[0], [1]]
 
 
-def test_a_sites_own_settings_and_a_reload(browser_and_server, tmp_path):
+def test_a_sites_own_settings_and_a_reload(browser, tmp_path):
     """This site binds PageDown itself, and attaches only the cells in view, as JupyterLab did until 4.5."""
     shortcut = {"command": "notebook:insert-cell-below", "keys": ["PageDown"], "selector": "body"}
     overrides = {
@@ -206,7 +206,7 @@ def test_a_sites_own_settings_and_a_reload(browser_and_server, tmp_path):
     slides = [("slide", f"## Slide {number}" + "\n\nText." * 8) for number in range(30)]
     nbformat.write(deck(*slides), tmp_path / "talk.ipynb")
     with jupyter.serve(tmp_path, f"--LabApp.app_settings_dir={tmp_path}") as server:
-        notebook = jupyter.Notebook(browser_and_server[0], server, "talk.ipynb")
+        notebook = jupyter.Notebook(browser, server, "talk.ipynb")
         page, heading = notebook.page, notebook.page.get_by_role("heading", name="Slide 20")
         notebook.press("ControlOrMeta+Shift+C")
         expect(page.locator(".lm-CommandPalette-input")).to_be_focused()

@@ -3,7 +3,6 @@
 import re
 
 import nbformat
-import pytest
 from nbformat import v4
 from nbformat.sign import NotebookNotary
 from playwright.sync_api import expect
@@ -21,11 +20,6 @@ CELLS = [
     "ipywidgets.IntSlider(7, description='Mine')",
     "ll.stability_lab(m=20)",
 ]
-
-
-@pytest.fixture
-def browser(browser_and_server):
-    return browser_and_server[0]
 
 
 def open_tall(browser, server, name):
@@ -96,19 +90,18 @@ def test_saved_explorers_reopen_as_pictures_that_say_how_to_wake_them(browser, t
     ((_, _, *arguments_of_run_py),) = run.JOBS["lab"]
     log = tmp_path / ".jupyter" / "server.log"
     with jupyter.serve(tmp_path, *arguments_of_run_py) as server:
-        notebook = open_tall(browser, server, "foreign.ipynb")
+        notebook = open_tall(browser, server, "older.ipynb")
+        assert_asleep(notebook.page)
+        notebook.menu("Run", "Run All Cells")
+        expect(notebook.explorers).to_be_visible()
+        expect(notebook.page.get_by_text(NOTICE)).to_have_count(0)
+
+        notebook.switch_to("foreign.ipynb")
         expect(notebook.page.get_by_text(DEAD)).to_be_visible()  # so the fault can show on this server
 
         address, token = server
         printed_link = re.search(rf"{address}\S*token=", log.read_text())[0] + token
         notebook.page.goto(printed_link)
         assert_asleep(notebook.page)
-        notebook.close()
-
-        notebook = open_tall(browser, server, "older.ipynb")
-        assert_asleep(notebook.page)
-        notebook.menu("Run", "Run All Cells")
-        expect(notebook.explorers).to_be_visible()
-        expect(notebook.page.get_by_text(NOTICE)).to_have_count(0)
         notebook.close()
     assert "is not trusted" not in log.read_text()

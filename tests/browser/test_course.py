@@ -36,10 +36,17 @@ def move_a_slider(notebook, explorer):
     expect(explorer.locator(".ll-status b")).not_to_have_text("Stopped")
 
 
+def drag_the_students_slider(cell):
+    before = cell.locator("img").get_attribute("src")
+    cell.get_by_role("slider").drag_to(cell.locator(".widget-readout"))
+    expect(cell.locator(".widget-readout")).to_have_text("200")
+    expect(cell.locator("img")).not_to_have_attribute("src", before)
+
+
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_it_runs_and_a_clicker_presents_it_from_first_slide_to_last(path, switch_to):
     notebook, cells = switch_to(path), nbformat.read(path, 4).cells
-    page = notebook.page
+    page, active = notebook.page, notebook.page.locator(".jp-Cell.jp-mod-active")
     notebook.run_all()
     notebook.present()
     notebook.press("PageUp")  # Run All leaves the tour on its playground, the second step
@@ -49,15 +56,15 @@ def test_it_runs_and_a_clicker_presents_it_from_first_slide_to_last(path, switch
         assert seen.step == step
         if seen.overflow > 0 or seen.scale < LEGIBLE:
             crowded[cells[seen.cells[0]].source[:40]] = seen
-        if cells[seen.cells[-1]].cell_type == "code":
-            for explorer in page.locator(".jp-Cell.jp-mod-active .ll-explorer").all():
-                move_a_slider(notebook, explorer)
-                assert screen(notebook).step == step
-                moved += 1
+        if cells[seen.cells[-1]].cell_type == "code" and active.locator(".noUi-handle").count():
+            explorer = active.locator(".ll-explorer")
+            move_a_slider(notebook, explorer) if explorer.count() else drag_the_students_slider(active)
+            assert screen(notebook).step == step
+            moved += 1
         notebook.press("PageDown")
     assert screen(notebook).step == step  # the last slide stays
     assert crowded == {}
-    assert moved > 0 or notebook.explorers.count() == 0
+    assert moved > 0
 
     notebook.press("Escape")
     assert notebook.errors() == []

@@ -39,6 +39,7 @@ def test_the_playground_by_pointer_finger_and_keys(run_cells):
         for x, y in (spot(playground, plot, *point) for point in path):
             screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    screen.detach()  # which ends the emulation, for the tests that share the page
     assert settings()["new"] == pytest.approx((0.2, -0.7), abs=0.02)
 
     playground.get_by_role("button", name="Flip the new label").click()

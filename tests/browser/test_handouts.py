@@ -61,8 +61,8 @@ def course(tmp_path_factory):
 
 
 @pytest.fixture
-def visit(browser_and_server):
-    page, faults = browser_and_server[0].new_page(), []
+def visit(browser):
+    page, faults = browser.new_page(), []
     page.on("request", lambda request: request.url.startswith("file:") or faults.append(request.url))
     page.on("requestfailed", lambda request: faults.append(request.url))
     page.on("pageerror", faults.append)

@@ -16,8 +16,8 @@ box = ll.widgets.upload_table(path)
 box"""
 
 
-def test_from_an_upload_to_the_lab_and_through_a_second_run(open_notebook, tmp_path):
-    notebook = open_notebook(BOX, "box.dataset.X[0].tolist(), int((box.dataset.y > 0).sum())")
+def test_from_an_upload_to_the_lab_and_through_a_second_run(run_cells, tmp_path):
+    notebook = run_cells(BOX, "box.dataset.X[0].tolist(), int((box.dataset.y > 0).sum())")
     page = notebook.page
     box = page.locator(".ll-upload")
     message = box.get_by_role("status").first
@@ -62,8 +62,8 @@ def test_from_an_upload_to_the_lab_and_through_a_second_run(open_notebook, tmp_p
     assert notebook.errors() == []
 
 
-def test_every_control_has_a_name_and_keeps_its_keys(open_notebook):
-    notebook = open_notebook(BOX, "'below'")
+def test_every_control_has_a_name_and_keeps_its_keys(run_cells):
+    notebook = run_cells(BOX, "'below'")
     page = notebook.page
     box = page.locator(".ll-upload")
     message = box.get_by_role("status").first
