@@ -11,7 +11,7 @@ import numpy as np
 from traitlets import Any as AnyTrait
 from traitlets import Int
 
-from .. import checks
+from .. import checks, limits
 from ..data import Blobs, Circles, CoinFlips, Dataset, Distribution, Moons
 from ..kernels import Gaussian, Kernel, Linear, Polynomial, WithIntercept
 from .notebook import variable
@@ -334,6 +334,12 @@ def shape(start: str | Distribution, shapes: Mapping[str, Distribution] = SHAPES
         )
     meanings = {YOURS: start.standardized() if isinstance(start, Dataset) else start, **shapes}
     return replace(choice("data", "Data", YOURS, list(meanings)), meanings=meanings, own=start)
+
+
+def trials(start: int) -> Control:
+    """The samples behind each point. Each step up halves the intervals."""
+    least = limits.count("trials", start, least=2)
+    return choice("trials", "Trials", least, [least * 4**power for power in range(4)])
 
 
 def seed(start: int) -> Control:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from cachetools import LRUCache
 
-from .. import batching, limits
+from .. import batching
 from ..checks import Array
 from ..stability import Stability, summarise
 from ..study import Study, Trial
@@ -13,7 +13,7 @@ from ..study import Study, Trial
 
 class Measurements:
     def __init__(self, trials: int, most_studies: int = 400) -> None:
-        self.trials = limits.count("trials", trials, least=2)
+        self.trials = trials
         self._begun: LRUCache[Study, tuple[list[Trial], Stability]] = LRUCache(most_studies)
 
     def fill(self, studies: Iterable[Study], first: int | None = None) -> Iterator[None]:

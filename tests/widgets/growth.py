@@ -5,9 +5,9 @@ from unittest.mock import patch
 from lecture_lib.display.explorer import Settings
 
 
-def frames(make, trials, **settings):
+def frames(make, **settings):
     """Calls the `compute` that `make` hands to Explorer."""
     with patch(f"{make.__module__}.Explorer") as explorer:
-        make(trials=trials)
+        make()
     _, _, compute, _ = explorer.call_args.args
     return compute(Settings(**settings))

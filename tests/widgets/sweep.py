@@ -52,7 +52,8 @@ def ends(widget):
     if isinstance(widget, w.SelectionSlider):
         return [widget.options[0][1], widget.options[-1][1]]
     if isinstance(widget, w.Dropdown):
-        return [value for _, value in widget.options]
+        values = [value for _, value in widget.options]
+        return values[:2] if widget.description == "Trials" else values  # the rest only take longer
     if isinstance(widget, w.Checkbox):
         return [not widget.value]
     return [(-1.0, 0.5)] if isinstance(widget, w.Box) else [widget.min, widget.max]

@@ -6,6 +6,7 @@ from sklearn.svm import LinearSVC
 
 import lecture_lib as ll
 from lecture_lib.exercises import lesson07
+from lecture_lib.study import Study
 from lecture_lib.widgets.lesson07 import figures
 from lecture_lib.widgets.lesson07.explorer import lambda_tradeoff
 from lecture_lib.widgets.lesson07.tasks import FOLDS, LAMBDAS, NORMS, Problem, rival_risks
@@ -184,3 +185,17 @@ def test_the_high_probability_bound_is_far_above_every_gap():
     assert frame.table["bound"] > 1 + 0.1**-0.5 > 20 * frame.table["gap"].max()
     assert lesson07.gap_bound.planted(1, 0.1, 100, 0.05) == pytest.approx(0.25, abs=0.005)
     assert lesson07.gap_bound.answer(1, 0.1, 300_000, 0.05) == pytest.approx(0.1, abs=0.002)
+
+
+def test_every_one_of_many_trials_counts(monkeypatch):
+    """However many results there are, the cache must hold all that one picture needs."""
+    sizes, trials, D = range(10, 17), 150, ll.Dataset([[-1.0], [1.0]], [-1, 1])
+    monkeypatch.setattr("lecture_lib.widgets.lesson07.explorer.SIZES", sizes)
+    for module in ("explorer", "tasks"):
+        monkeypatch.setattr(f"lecture_lib.widgets.lesson07.{module}.LAMBDAS", (1.0, 3.0, 10.0))
+    numbers = lambda_tradeoff(lam=3, m=12, sigma=0.1, data=D, trials=trials).numbers
+    curve = numbers["training_loss"][numbers["plot"] == "learning curves"]
+    for m, measured in zip(sizes, curve, strict=True):
+        # The two points are orthogonal, so each gets the margin (its share of the sample) / λ.
+        shares = np.array([np.mean(Study(None, D, m).sample(trial)[1] > 0) for trial in range(trials)])
+        assert measured == pytest.approx(1 - np.mean(shares**2 + (1 - shares) ** 2) / 3)

@@ -39,6 +39,13 @@ def test_the_explorer_withstands_its_controls():
     assert_withstands_its_controls(ll.widgets.pegasos_stability(m=10, trials=2))
 
 
+def test_the_advice_to_raise_trials_can_be_followed(explorer):
+    explorer.update("single runs above 4B")
+    assert "raise trials" in explorer.status
+    _, most = explorer.controls["trials"].widget.options[-1]
+    assert ll.measure_stability(ll.Pegasos(0.1, steps=10), ll.Moons(), 100, most, risk=False).reliable
+
+
 def test_the_saved_table_has_one_row_for_each_plotted_point(explorer, tmp_path):
     explorer.update("single runs above 4B")
     table = pd.read_csv(explorer.save(tmp_path / "runs.csv"))

@@ -28,6 +28,8 @@ def text(control: Control) -> str:
 def coarse(control: Control, wanted: Iterable[Any]) -> list[Any]:
     """Where to move a control, from its present value and within its present limits, in order."""
     widget, now = control.widget, control.value
+    if control.name == "trials" and kind(control) == "list":
+        return [value for _, value in widget.options[:2]]  # the later ones take minutes
     if hasattr(widget, "options"):
         return [value for _, value in widget.options]
     if kind(control) == "switch":

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ... import checks, learners, limits
+from ... import checks, learners
 from ...data import Dataset, Distribution
 from ...display import controls, notebook
 from ...display.controls import YOURS
@@ -68,7 +68,6 @@ def stability_lab(
         )
     usual_replacements = 32 if algorithm is None else 6
     replacements = checks.whole("replacements", usual_replacements if replacements is None else replacements)
-    trials = limits.count("trials", trials, least=2)
     own_loss = callable(loss) and loss not in LOSSES.values()
     losses = LOSSES | ({"your loss": loss} if callable(loss) and own_loss else {})
     snapshot = None
@@ -108,7 +107,7 @@ def stability_lab(
             controls.choice(
                 "pegasos_steps", "Pegasos", pegasos_steps, {"off": 0} | {f"T = {T:,}": T for T in steps}
             ),
-            controls.choice("trials", "Trials", trials, sorted({12, 50, 200, trials})),
+            controls.trials(trials),
             controls.switch("sharper", "Show 2B and B", sharper),
             controls.switch("standardize", "Standardise", standardize),
             controls.seed(seed),

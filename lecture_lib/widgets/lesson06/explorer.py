@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -51,16 +51,16 @@ def tightness_map(
         controls.stepped_slider("m", "m", m, (10, 20, 30, 50, 70)),
         controls.shape(data),
         controls.seed(seed),
+        *controls.tucked(controls.trials(trials)),
     ]
-    compute = partial(_frames, Measurements(trials))
+    measurements = cache(Measurements)  # by the number of trials
     return Explorer(
         "tightness_map",
         knobs,
-        compute,
+        lambda s: _frames(measurements(s.trials), s),
         PRESETS,
         preset=preset,
         large_type=large_type,
-        spell=lambda s: {} if trials == TRIALS else {"trials": str(trials)},
     )
 
 
@@ -79,7 +79,7 @@ def _frames(measurements: Measurements, s: Settings) -> Iterator[Frame]:
     B = np.array([[bounds.average_stability(1, lam, s.m)] for lam in LAMS])
     known = D in controls.SHAPES.values()  # other data may repeat points, or favour one class
     limits = np.array([_limits(lam, s.m) if known else (np.nan, np.nan) for lam in LAMS])
-    about = {**_ABOUT, "samples": measurements.trials, "replacements": min(s.m, REPLACEMENTS)}
+    about = {**_ABOUT, "replacements": min(s.m, REPLACEMENTS)}
 
     def frame(unfinished: bool) -> Frame:
         rows = [measurements.curve(studies) for studies in grid]

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -67,7 +68,7 @@ def lambda_tradeoff(
         return data_choices.standardized(D)
 
     usual = data_choices.bandwidths(distribution(data_control.value))[1]
-    results, measurements = Results(), Measurements(trials)
+    results, measurements = cache(Results), cache(Measurements)  # by the number of trials
 
     def adapt(knobs: Mapping[str, controls.Control]) -> None:
         """Data on another scale needs another σ."""
@@ -84,16 +85,16 @@ def lambda_tradeoff(
         data_control,
         controls.switch("sharp", "Sharper constants", sharp),
         controls.seed(seed),
+        *controls.tucked(controls.trials(trials)),
     ]
     return Explorer(
         "lambda_tradeoff",
         knobs,
-        lambda s: _Tradeoff(s, distribution(s.data), results, measurements).frames(),
+        lambda s: _Tradeoff(s, distribution(s.data), results(s.trials), measurements(s.trials)).frames(),
         PRESETS,
         preset=preset,
         large_type=large_type,
         adapt=adapt,
-        spell=lambda s: {} if trials == TRIALS else {"trials": str(trials)},
     )
 
 
@@ -208,8 +209,7 @@ class _Tradeoff:
             {"plot": "trade-off", "m": s.m, **by_lam}, {"plot": "learning curves", "lam": s.lam, **by_m}
         )
         table["epsilon_reliable"] = np.append(epsilon["reliable"], np.full(len(self.sizes), np.nan))
-        samples = len(results.ready(self.on_grid[s.m]))
-        about = {"algorithm": "SVM", "kernel": "Gaussian", "loss": "hinge", "samples": samples}
+        about = {"algorithm": "SVM", "kernel": "Gaussian", "loss": "hinge"}
         status = f"At your λ the training loss is {now['training_loss']:.3f}, and the risk {now['risk']:.3f}."
         return Frame(plots, status, table, partial, about, self.details(picks, rival, now["least_bound"]))
 

@@ -19,7 +19,7 @@ LAMBDAS = (*(float(f"{digit}e{power}") for power in range(-4, 1) for digit in (1
 NORMS = (1, 2, 3, 5, 10, 20)
 FOLDS = 5
 RIVAL_SAMPLE = 500
-CACHED_TASKS = 3_000
+CACHED_TASKS = 300  # for each trial; one picture needs about 21
 
 Task = tuple[Callable[..., Any], *tuple[Hashable, ...]]  # a function, and its arguments
 
@@ -80,8 +80,8 @@ def rival_risks(D: Distribution, kernel: Kernel, lams: Sequence[float]) -> Array
 class Results:
     """A bounded cache that can be read before it is full."""
 
-    def __init__(self) -> None:
-        self._done: LRUCache[Task, Array] = LRUCache(CACHED_TASKS)
+    def __init__(self, trials: int) -> None:
+        self._done: LRUCache[Task, Array] = LRUCache(CACHED_TASKS * trials)
 
     def run(self, tasks: Sequence[Task]) -> Iterator[None]:
         """Does the tasks that are not done yet, and pauses after each."""

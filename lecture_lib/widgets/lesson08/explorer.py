@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -58,16 +58,16 @@ def pegasos_stability(
         controls.stepped_slider("steps", "T", steps, STEPS),
         controls.switch("average", "Averaged iterate", average),
         controls.seed(seed),
+        *controls.tucked(controls.trials(trials)),
     ]
-    compute = partial(_frames, Measurements(trials))
+    measurements = cache(Measurements)  # by the number of trials
     return Explorer(
         "pegasos_stability",
         knobs,
-        compute,
+        lambda s: _frames(measurements(s.trials), s),
         PRESETS,
         preset=preset,
         large_type=large_type,
-        spell=lambda s: {} if trials == TRIALS else {"trials": str(trials)},
     )
 
 
@@ -96,8 +96,7 @@ def _frames(measurements: Measurements, s: Settings) -> Iterator[Frame]:
         status = f"Pegasos's ε is {_in_B(runs.mean, B) if runs else 'still being measured'}"
         status += f", and its bound is {_in_B(theorem, B)}."
         details = _details(runs, measurements.get(exact), hits, B)
-        about = {**_ABOUT, "samples": measurements.trials}
-        return Frame(plots, status, table, more, about, details, rows=rows)
+        return Frame(plots, status, table, more, _ABOUT, details, rows=rows)
 
     if not measurements.so_far(present) and s.steps > 300:  # the bounds need not wait for long runs
         yield frame(more=True)
