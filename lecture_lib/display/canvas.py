@@ -257,7 +257,8 @@ def still(png: bytes, caption: str) -> tuple[bytes, dict[str, int]]:
 def _write_under(figure: Figure, caption: str) -> Bbox:
     """Returns the page, in inches, that holds the figure and its caption."""
     width, height = figure.get_size_inches()
-    lines = [line for part in caption.splitlines() for line in textwrap.wrap(part, int(11.8 * width))]
+    parts = caption.replace(" = ", "\xa0=\xa0").splitlines()  # no line ends inside "m = 50"
+    lines = [line.replace("\xa0", " ") for part in parts for line in textwrap.wrap(part, int(11.8 * width))]
     figure.text(0.01, -0.08 / height, "\n".join(lines), va="top", fontsize=10.5, parse_math=False)
     return Bbox.from_extents(0, -0.2 * len(lines) - 0.12, width, height)
 

@@ -1,5 +1,6 @@
 import csv
 import gc
+from dataclasses import replace
 
 import ipywidgets as w
 import matplotlib.style
@@ -10,6 +11,7 @@ import lecture_lib as ll
 from lecture_lib.display import controls, drawing, look
 from lecture_lib.display import explorer as mechanism
 from lecture_lib.display.frame import Axis, Frame, Plot
+from lecture_lib.display.picture import Picture
 from tests.widgets.sweep import pixels
 
 USER_TEXT = "=$a_{ <b>$"
@@ -194,3 +196,9 @@ def test_a_still_figure_saves_with_what_it_is_of(tmp_path):
 def test_a_billion_trials_are_refused_at_once(name):
     with pytest.raises(ValueError, match="limit"):
         getattr(ll.widgets, name)(trials=10**9)
+
+
+def test_a_caption_keeps_each_setting_on_one_line(tmp_path):
+    about = {f"setting{number}": 7**number for number in range(30)}
+    saved = Picture(replace(toy().frame, about=about)).save(tmp_path / "long.svg").read_text("utf-8")
+    assert all(f"{name} = {value}" in saved for name, value in about.items())
