@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -16,3 +17,7 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     for item in items:
         if item.path.is_relative_to(BROWSER_TESTS):
             item.add_marker("browser")
+
+
+def pytest_collection_finish() -> None:
+    gc.freeze()  # or each full collection walks every imported module again
