@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import lecture_lib as ll
 from lecture_lib.fast import svm_batch
 from lecture_lib.kernels import signed_gram
+from lecture_lib.solver import dual
 from tests.references import qp_svm
 from tests.strategies import datasets, kernels, lams, seeded
 
@@ -86,3 +87,17 @@ def test_elsewhere_the_candidates_are_minimisers_already(lam, sigma):
         _, least = qp_svm(kernel(X[rows]), y[rows], lam)
         g = ll.Predictor(kernel, X, alpha * y)
         assert ll.objective(g, X[rows], y[rows], lam) == pytest.approx(least, abs=1e-7)
+
+
+def test_wrong_candidates_are_caught_by_the_certificate(monkeypatch):
+    replace = svm_batch.replace
+    monkeypatch.setattr(svm_batch, "replace", lambda *given, **named: 0.99 * replace(*given, **named))
+    assert_same_as_refitting(ll.SVM(0.01), *ll.Moons().sample(40), *ll.Moons().sample(20, 1), within=1e-7)
+
+
+@pytest.mark.parametrize(("lam", "sigma"), [(0.01, 0.5), (1e-4, 0.2), (1e-4, 2)])
+def test_the_batch_needs_no_help_from_the_plain_solver(lam, sigma, monkeypatch):
+    calls, solve = [], dual.solve
+    monkeypatch.setattr(dual, "solve", lambda *arguments: calls.append(1) or solve(*arguments))
+    ll.replace_one(ll.SVM(lam, ll.Gaussian(sigma)), *ll.Moons().sample(150), *ll.Moons().sample(100, 1))
+    assert len(calls) == 1  # for S itself
