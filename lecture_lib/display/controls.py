@@ -339,7 +339,8 @@ def shape(start: str | Distribution, shapes: Mapping[str, Distribution] = SHAPES
 def trials(start: int) -> Control:
     """The samples behind each point. Each step up halves the intervals."""
     least = limits.count("trials", start, least=2)
-    return choice("trials", "Trials", least, [least * 4**power for power in range(4)])
+    counts = (least * 4**power for power in range(4))
+    return choice("trials", "Trials", least, [n for n in counts if n <= limits.MOST["trials"]])
 
 
 def seed(start: int) -> Control:

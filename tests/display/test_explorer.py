@@ -198,6 +198,10 @@ def test_a_billion_trials_are_refused_at_once(name):
         getattr(ll.widgets, name)(trials=10**9)
 
 
+def test_the_trials_list_stops_at_the_limit():
+    assert [n for _, n in controls.trials(100_000).widget.options] == [100_000, 400_000]
+
+
 def test_a_caption_keeps_each_setting_on_one_line(tmp_path):
     about = {f"setting{number}": 7**number for number in range(30)}
     saved = Picture(replace(toy().frame, about=about)).save(tmp_path / "long.svg").read_text("utf-8")
