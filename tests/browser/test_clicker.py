@@ -111,6 +111,16 @@ def test_a_what_if_is_typed_and_run_on_the_slide(talk):
     expect(talk.page.locator(".jp-RenderedMarkdown", has_text="Added later on")).to_be_visible()
 
 
+def test_other_keys_act_on_the_cell_that_the_clicker_came_to(switch_to):
+    ways = ["Shift+Enter", "Control+Enter", "Enter End 0 Control+Enter", "Escape Control+Enter"]
+    notebook = switch_to(deck(("slide", "Title"), *[("fragment", f"```{n}") for n in "1234"]))
+    notebook.present()
+    results = notebook.page.locator(".jp-OutputArea-output")
+    for count, keys in enumerate(ways, 1):
+        notebook.press("PageDown", *keys.split())
+        expect(results).to_have_text(["1", "2", "30", "4"][:count])
+
+
 def test_a_link_to_another_notebook_ends_the_slides(talk):
     assert after(talk, *["PageDown"] * 5) == STEPS[5]
     talk.page.get_by_role("link", name="a link").click()

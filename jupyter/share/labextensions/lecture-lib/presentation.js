@@ -38,6 +38,7 @@ function stepsOf(notebook) {
 }
 
 const answersIn = (cell) => [...cell.node.querySelectorAll(".jp-RenderedMarkdown details")];
+const unheard = (event) => event.stopImmediatePropagation();
 
 export class Presentation {
   #notebook;
@@ -64,9 +65,11 @@ export class Presentation {
     this.#bar.onclick = ({ target }) => target.matches("button") && this[target.value]();
     // Capturing on the window, this hears a key before any control or shortcut, wherever the focus is.
     addEventListener("keydown", (event) => this.#onKey(event), { capture: true, signal: this.#left.signal });
+    addEventListener("pointerdown", () => this.#select(), { capture: true, signal: this.#left.signal });
     this.#sizes.observe(notebook.node);
     this.#sizes.observe(notebook.viewportNode);
     this.#show(start, false);
+    this.#takeFocus();
   }
 
   next() {
@@ -85,14 +88,17 @@ export class Presentation {
 
   first() {
     this.#show(stepsOf(this.#notebook).at(0), false);
+    this.#takeFocus();
   }
 
   last() {
     this.#show(stepsOf(this.#notebook).at(-1), true);
+    this.#takeFocus();
   }
 
   /** Run the selected cell and stay, since the cell below may not be on this slide. */
   run() {
+    this.#select();
     this.#commands.execute("notebook:run-cell");
   }
 
@@ -104,6 +110,7 @@ export class Presentation {
     document.body.classList.remove("ll-presenting");
     const notebook = this.#notebook;
     if (notebook.isDisposed) return;
+    this.#select();
     notebook.removeClass("ll-stage");
     notebook.notebookConfig = this.#config;
     scrollTo(notebook, notebook.activeCell);
@@ -111,7 +118,7 @@ export class Presentation {
 
   #onKey(event) {
     const { key, target } = event;
-    if (event.ctrlKey || event.metaKey || target.closest(OVERLAY)) return;
+    if (event.ctrlKey || event.metaKey || target.closest(OVERLAY)) return this.#select();
     const onControl = target.matches(CONTROL);
     let action = event.altKey ? undefined : (onControl ? CLICKER : KEYBOARD)[key];
     if (action && key === " " && event.shiftKey) action = "previous";
@@ -119,7 +126,7 @@ export class Presentation {
     if (key === "Escape" && !target.closest(".jp-InputArea-editor")) action = "leave";
     // A clicker's other buttons send F5, which would reload the page, and letters, which would edit cells.
     const stray = key === "F5" || (key.length === 1 && !onControl);
-    if (!action && !stray) return;
+    if (!action && !stray) return this.#select();
     event.preventDefault();
     event.stopImmediatePropagation();
     if (action) this[action]();
@@ -138,15 +145,21 @@ export class Presentation {
     for (const answer of answersIn(step.cell)) answer.open = answered;
     this.#bar.querySelector("output").value = `${step.slide} / ${steps.at(-1).slide}`;
     this.#notebook.outerNode.scrollTop = 0;
-    this.#takeFocus();
   }
 
+  /** JupyterLab would select the cell that takes the focus, which costs far more than the step itself. */
   #takeFocus() {
-    const notebook = this.#notebook;
-    notebook.mode = "command";
-    notebook.activeCellIndex = this.#step.index;
-    notebook.deselectAll();
-    notebook.activeCell.node.focus({ preventScroll: true });
+    this.#notebook.mode = "command";
+    addEventListener("focusin", unheard, true);
+    this.#step.cell.node.focus({ preventScroll: true });
+    removeEventListener("focusin", unheard, true);
+  }
+
+  /** Select the step's cell, if it still has the focus, just before something can act on the selection. */
+  #select() {
+    if (document.activeElement !== this.#step.cell.node) return;
+    this.#notebook.activeCellIndex = this.#step.index;
+    this.#notebook.deselectAll();
   }
 
   /** Scale the slide to the window's width, or further down until all of it is in view. */
