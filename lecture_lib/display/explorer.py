@@ -13,6 +13,7 @@ from typing import Any
 import ipywidgets as w
 
 from . import notebook, picture, saving
+from .canvas import Canvas
 from .controls import Control
 from .frame import Frame
 from .pacer import Pacer
@@ -50,9 +51,10 @@ class Explorer(w.VBox):
     ) -> None:
         self.name, self.presets = name, presets
         self.controls = {control.name: control for control in controls}
-        self.image = Screen()
+        self.image, self.canvas = Screen(), Canvas()
         self._compute, self._adapt, self._spell, self._users_code = compute, adapt, spell, users_code
-        self._pacer, self._pointer = Pacer(self.image, 0 if users_code else CACHED_FRAMES), Pointer()
+        self._pacer = Pacer(self.image, self.canvas, 0 if users_code else CACHED_FRAMES)
+        self._pointer = Pointer()
         self._lock, self._quiet = threading.RLock(), False
         self._connected = False  # has a browser ever asked? Under pytest and nbval none does
         self._toolbar = toolbar = Toolbar(name, presets, self.save, self.call)

@@ -22,11 +22,11 @@ _REDRAW = 0.6  # seconds between partial frames
 
 
 class Pacer:
-    def __init__(self, screen: Screen, cached_frames: int) -> None:
+    def __init__(self, screen: Screen, canvas: Canvas, cached_frames: int) -> None:
         self.frame = Frame([], "")  # the newest
         self.done = False  # is the complete frame on the screen, sharp?
         self.key = ""
-        self._screen, self._canvas = screen, Canvas()
+        self._screen, self._canvas = screen, canvas
         self._cache: LRUCache[str, tuple[Frame, bytes, dict]] = LRUCache(cached_frames)
         self._job: Iterator[Frame] | None = None
         self._large_type, self._drawn_at = False, 0.0

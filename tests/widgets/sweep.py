@@ -14,9 +14,9 @@ from lecture_lib.display import canvas
 CANVAS = canvas.Canvas()  # setting up axes is the slow part, and it reuses them
 
 
-def assert_legible(frame, large_type=False):
+def assert_legible(frame, large_type=False, on=CANVAS):
     """Every plot shows something, and no title, label or legend is cut off or runs into another."""
-    with CANVAS.stage(frame.plots, large_type) as stage:
+    with on.stage(frame.plots, large_type) as stage:
         stage.pixels()
         parts = list(stage.figure.legends)
         for ax in stage.axes:
@@ -78,7 +78,7 @@ def assert_withstands_its_controls(explorer):
         for move in moves(control.widget):
             move()
             seen.add((bytes(explorer.image.value), explorer.status))
-            assert_legible(explorer.frame)
+            assert_legible(explorer.frame, on=explorer.canvas)
         assert len(seen) > 1 or control.widget.disabled, f"{control.name} changes nothing"
         explorer.update(**start)
     sliders = [control for control in explorer.controls.values() if control.is_slider]
@@ -87,7 +87,7 @@ def assert_withstands_its_controls(explorer):
         explorer.update(
             **corner | ({"t": min(corner["t"], corner["m"])} if {"t", "m"} <= corner.keys() else {})
         )
-        assert_legible(explorer.frame)
+        assert_legible(explorer.frame, on=explorer.canvas)
     assert explorer.presets
     for preset in explorer.presets:
         explorer.update(preset)
