@@ -100,13 +100,14 @@ def write_notebook(path, *sources):
 class Notebook:
     """One notebook, open in a window of its own. Requests to other hosts are blocked and listed."""
 
-    def __init__(self, browser, server, name):
+    def __init__(self, browser, server, name=None):
         self.server, self.page = server, browser.new_page(viewport=WINDOW)
         self.page.set_default_timeout(PATIENCE)
         self.outside_requests = []
         self.page.on("request", self._note)
         self.explorers = self.page.locator(".ll-explorer")
-        self.load(name)
+        if name:
+            self.load(name)
 
     def load(self, name):
         """Load JupyterLab anew, with this notebook alone."""
@@ -131,6 +132,7 @@ class Notebook:
                 tab.dispose();
             }
         }""")
+        self.name = name
         self.command("docmanager:open", path=name)
         self.wait_for_kernel()
 
@@ -141,8 +143,9 @@ class Notebook:
 
     def tab_to(self, control, key="Tab"):
         """Press Tab, or Shift+Tab, until `control` has the focus. The pointer's way is control.click()."""
+        found = control.element_handle()  # once: searching a lesson's page is slow
         for _ in range(200):
-            if control.evaluate("node => node == document.activeElement"):
+            if found.evaluate("node => node == document.activeElement"):
                 return
             self.press(key)
         raise AssertionError(f"{key} never reaches {control}")

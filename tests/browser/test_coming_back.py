@@ -1,6 +1,7 @@
 """A student works, saves, leaves, and comes back to another server that trusts the same notebooks."""
 
 import re
+import shutil
 
 import nbformat
 from nbformat import v4
@@ -20,12 +21,7 @@ CELLS = [
     "ipywidgets.IntSlider(7, description='Mine')",
     "ll.stability_lab(m=20)",
 ]
-
-
-def open_tall(browser, server, name):
-    notebook = jupyter.Notebook(browser, server, name)
-    notebook.page.set_viewport_size({"width": 1280, "height": 2000})  # outputs are drawn only when in view
-    return notebook
+TALL = {"width": 1280, "height": 2000}  # outputs are drawn only when in view
 
 
 def save(notebook):
@@ -44,8 +40,8 @@ def assert_asleep(page):
     expect(page.get_by_text(DEAD)).to_have_count(0)
 
 
-def work_and_save(browser, server, lesson):
-    notebook = open_tall(browser, server, f"my-course/{lesson.name}")
+def work_and_save(notebook, lesson):
+    notebook.page.set_viewport_size(TALL)
     notebook.menu("Run", "Run All Cells")
     expect(notebook.explorers).to_be_visible()
     save(notebook)
@@ -60,7 +56,6 @@ def work_and_save(browser, server, lesson):
     expect(notebook.page.get_by_text(NOTICE)).to_have_count(2)
     save(notebook)
     assert NOTICE not in lesson.read_text("utf-8")
-    notebook.close()
 
 
 def save_with_dead_views(lesson, folder):
@@ -77,20 +72,32 @@ def save_with_dead_views(lesson, folder):
     notary.store.close()
 
 
-def test_saved_explorers_reopen_as_pictures_that_say_how_to_wake_them(browser, tmp_path):
+def test_saved_explorers_reopen_as_pictures_that_say_how_to_wake_them(
+    switch_to, served_folder, browser, tmp_path
+):
+    notebook = switch_to(jupyter.code_notebook(*CELLS))
+    saved = served_folder / notebook.name
+    as_written = my_course.fingerprint(saved)
+    work_and_save(notebook, saved)
+    assert my_course.fingerprint(saved) == as_written, "running and saving leave a copy untouched"
+
     lesson = tmp_path / "my-course" / "00_stability_lab.ipynb"
     lesson.parent.mkdir()
-    jupyter.write_notebook(lesson, *CELLS)
-    as_written = my_course.fingerprint(lesson)
-    with jupyter.serve(tmp_path) as server:
-        work_and_save(browser, server, lesson)
-    assert my_course.fingerprint(lesson) == as_written, "running and saving leave a copy untouched"
+    shutil.copy(saved, lesson)
+    shutil.copytree(served_folder / ".jupyter" / "data", tmp_path / ".jupyter" / "data")  # what is trusted
     save_with_dead_views(lesson, tmp_path)
 
     ((_, _, *arguments_of_run_py),) = run.JOBS["lab"]
     log = tmp_path / ".jupyter" / "server.log"
     with jupyter.serve(tmp_path, *arguments_of_run_py) as server:
-        notebook = open_tall(browser, server, "older.ipynb")
+        notebook, (address, token) = jupyter.Notebook(browser, server), server
+        notebook.page.set_viewport_size(TALL)
+        printed_link = re.search(rf"{address}\S*token=", log.read_text())[0] + token
+        notebook.page.goto(printed_link)
+        assert_asleep(notebook.page)
+        notebook.wait_for_kernel()
+
+        notebook.switch_to("older.ipynb")
         assert_asleep(notebook.page)
         notebook.menu("Run", "Run All Cells")
         expect(notebook.explorers).to_be_visible()
@@ -98,10 +105,5 @@ def test_saved_explorers_reopen_as_pictures_that_say_how_to_wake_them(browser, t
 
         notebook.switch_to("foreign.ipynb")
         expect(notebook.page.get_by_text(DEAD)).to_be_visible()  # so the fault can show on this server
-
-        address, token = server
-        printed_link = re.search(rf"{address}\S*token=", log.read_text())[0] + token
-        notebook.page.goto(printed_link)
-        assert_asleep(notebook.page)
         notebook.close()
     assert "is not trusted" not in log.read_text()

@@ -43,11 +43,23 @@ def drag_the_students_slider(cell):
     expect(cell.locator("img")).not_to_have_attribute("src", before)
 
 
+def run_the_tour(notebook):
+    """Run All brings its lab into view, and leaves it there."""
+    notebook.menu("Run", "Run All Cells")
+    lab = notebook.explorers.first
+    expect(lab.locator("img")).to_be_visible()
+    first_seen = lab.bounding_box()["y"]
+    notebook.settle()
+    assert lab.bounding_box()["y"] == pytest.approx(first_seen, abs=3)  # a hand may already be on its way
+    expect(lab.get_by_role("slider").first).to_be_in_viewport()
+    expect(lab.locator("img").first).to_be_in_viewport(ratio=0.9)
+
+
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_it_runs_and_a_clicker_presents_it_from_first_slide_to_last(path, switch_to):
     notebook, cells = switch_to(path), nbformat.read(path, 4).cells
-    page, active = notebook.page, notebook.page.locator(".jp-Cell.jp-mod-active")
-    notebook.run_all()
+    page, newest = notebook.page, notebook.page.locator("[data-ll-step=shown]").last
+    run_the_tour(notebook) if path == NOTEBOOKS[0] else notebook.run_all()
     notebook.present()
     notebook.press("PageUp")  # Run All leaves the tour on its playground, the second step
     crowded, moved = {}, 0
@@ -56,9 +68,9 @@ def test_it_runs_and_a_clicker_presents_it_from_first_slide_to_last(path, switch
         assert seen.step == step
         if seen.overflow > 0 or seen.scale < LEGIBLE:
             crowded[cells[seen.cells[0]].source[:40]] = seen
-        if cells[seen.cells[-1]].cell_type == "code" and active.locator(".noUi-handle").count():
-            explorer = active.locator(".ll-explorer")
-            move_a_slider(notebook, explorer) if explorer.count() else drag_the_students_slider(active)
+        if cells[seen.cells[-1]].cell_type == "code" and newest.locator(".noUi-handle").count():
+            explorer = newest.locator(".ll-explorer")
+            move_a_slider(notebook, explorer) if explorer.count() else drag_the_students_slider(newest)
             assert screen(notebook).step == step
             moved += 1
         notebook.press("PageDown")

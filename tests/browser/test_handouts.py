@@ -60,9 +60,15 @@ def course(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="module")
+def reader(browser):
+    with browser.new_context() as context:
+        yield context
+
+
 @pytest.fixture
-def visit(browser):
-    page, faults = browser.new_page(), []
+def visit(reader):
+    page, faults = reader.new_page(), []
     page.on("request", lambda request: request.url.startswith("file:") or faults.append(request.url))
     page.on("requestfailed", lambda request: faults.append(request.url))
     page.on("pageerror", faults.append)

@@ -1,11 +1,10 @@
-"""Where Run > Run All Cells leaves the reader."""
+"""Where Run > Run All Cells leaves the reader. For the tour, see test_course.py."""
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.jupyter import KERNEL
-from tests.test_project import NOTEBOOKS
 
 
 def long_notebook(title, code):
@@ -19,18 +18,6 @@ def run_all(notebook):
     notebook.menu("Run", "Run All Cells")
     expect(notebook.page.locator(".jp-OutputArea-output").first).to_be_attached()
     notebook.settle()
-
-
-def test_the_first_steps_end_at_the_lab(switch_to):
-    notebook = switch_to(NOTEBOOKS[0])
-    notebook.menu("Run", "Run All Cells")
-    lab = notebook.explorers.first
-    expect(lab.locator("img")).to_be_visible()
-    first_seen = lab.bounding_box()["y"]
-    notebook.settle()
-    assert lab.bounding_box()["y"] == pytest.approx(first_seen, abs=3)  # a hand may already be on its way
-    expect(lab.get_by_role("slider").first).to_be_in_viewport()
-    expect(lab.locator("img").first).to_be_in_viewport(ratio=0.9)
 
 
 def test_a_lesson_keeps_its_place(switch_to):
