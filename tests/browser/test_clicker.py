@@ -205,6 +205,13 @@ def test_a_notebook_without_slide_types_has_a_slide_for_each_cell(switch_to):
     assert [screen(notebook).cells, after(notebook, "PageDown")[0]] == [[0], [1]]
 
 
+def test_a_long_notebook_is_presented_as_soon_as_it_opens(switch_to):
+    """JupyterLab builds the later cells only when it has time to spare."""
+    notebook = switch_to(deck(*[("slide", f"```{number}") for number in range(150)]))
+    notebook.present()
+    assert [after(notebook, "End")[0], after(notebook, "PageUp")[0]] == [[149], [148]]
+
+
 def test_a_sites_own_settings_and_a_reload(browser, tmp_path):
     """This site binds PageDown itself, and attaches only the cells in view, as JupyterLab did until 4.5."""
     shortcut = {"command": "notebook:insert-cell-below", "keys": ["PageDown"], "selector": "body"}

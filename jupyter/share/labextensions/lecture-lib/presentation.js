@@ -59,6 +59,7 @@ export class Presentation {
 
     // Otherwise JupyterLab lays out, or even attaches, only the cells that it takes to be in view.
     notebook.notebookConfig = { ...this.#config, windowingMode: "none" };
+    notebook.update(); // builds the cells that it had put off until it was idle
     notebook.addClass("ll-stage");
     document.body.classList.add("ll-presenting");
     document.body.append(this.#bar);
