@@ -21,3 +21,4 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
 
 def pytest_collection_finish() -> None:
     gc.freeze()  # or each full collection walks every imported module again
+    gc.set_threshold(20_000)  # a figure is thousands of objects, and by default every 700 start a collection
