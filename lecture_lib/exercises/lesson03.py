@@ -186,8 +186,3 @@ def _second_form() -> Exercise:
 replaced = _replaced()
 mean_loss_change = _mean_loss_change()
 second_form = _second_form()
-
-# Other names for the same exercises, which saved notebooks use.
-replace_row = replaced
-estimate_stability = mean_loss_change
-mend_second_form = second_form

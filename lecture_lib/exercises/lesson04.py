@@ -121,7 +121,3 @@ def _risk_terms() -> Exercise:
 
 gap = _gap()
 risk_terms = _risk_terms()
-
-# Other names for the same exercises, which saved notebooks use.
-estimate_gap = gap
-mend_risk_terms = risk_terms

@@ -81,7 +81,3 @@ def _scores_from_probabilities() -> Exercise:
 
 nearest_mean_scores = _nearest_mean_scores()
 scores_from_probabilities = _scores_from_probabilities()
-
-# Other names for the same exercises, which saved notebooks use.
-nearest_mean = nearest_mean_scores
-signed_scores = scores_from_probabilities

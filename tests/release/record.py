@@ -1,4 +1,4 @@
-"""Records what a release promises, for test_releases.py to hold every later one to.
+"""Records what the user docs show and what users store, for test_releases.py to hold later releases to.
 
 python -m tests.release.record NAME      writes tests/release/NAME/
 """
@@ -16,12 +16,14 @@ from pathlib import Path
 
 import nbformat
 import numpy as np
+from IPython.core.formatters import DisplayFormatter
 
 import lecture_lib as ll
 import run
 from lecture_lib import exercises, server
 from lecture_lib.exercises import Exercise
 from tools import my_course
+from tools.progress.reading import Reader, State
 
 ROOT = Path(__file__).parents[2]
 OBJECTS = {
@@ -38,6 +40,8 @@ OBJECTS = {
     "svm_classifier": "ll.SVMClassifier(0.1, ll.Gaussian(0.7)).fit(*ll.Moons().sample(20))",
     "pegasos_classifier": "ll.PegasosClassifier(0.1, ll.Linear(), 60, True, 2).fit(*ll.Blobs().sample(20))",
     "unfitted": "ll.PegasosClassifier(steps=40)",
+    "logistic_pegasos": "ll.Pegasos(0.1, steps=30, loss=ll.logistic)",
+    "with_own_kernel": "ll.SVM(0.1, laplacian_kernel)(*ll.Moons().sample(20))",
 }
 # Each is computed afresh, and from the unpickled objects where it names one.
 NUMBERS = [
@@ -60,11 +64,11 @@ NUMBERS = [
     "unfitted.set_params(kernel__bandwidth=2).fit(*dataset.sample(15)).decision_function(dataset.X[:3])",
     "[ll.measure_stability(C, ll.Moons(), 20, 3).values for C in (svm_classifier, pegasos_classifier)]",
     "[result.about['m'], result.about['seed'], result.reliable == (not result.caveat)]",
-    "kernel_pegasos(*dataset.sample(9), 0.1, ll.Gaussian(), np.arange(30) % 9)",
+    "logistic_pegasos(*dataset.sample(15)).coefficients",
+    "with_own_kernel([[0, 0], [1, -1]])",
 ]
 MODULES = ["lecture_lib", "lecture_lib.bounds", "lecture_lib.data", "lecture_lib.widgets"]
 OTHER_CALLABLES = [
-    "lecture_lib.pegasos:kernel_pegasos",
     "lecture_lib.exercises:Exercise",
     "lecture_lib.exercises:Exercise.check",
     "lecture_lib.exercises:Exercise.check_and_use",
@@ -80,17 +84,14 @@ OTHER_CALLABLES = [
     "lecture_lib.display.explorer:Explorer.save",
     "lecture_lib.display.picture:Picture.save",
 ]
-# Methods that are ours or scikit-learn's to call: the reference does not list them.
-INTERNAL_METHODS = {"solve", "curve", "check_run", "algorithm", "get_metadata_routing", "set_score_request"}
 
 
 def evaluate(source, objects=()):
     from sklearn.base import clone
+    from sklearn.metrics.pairwise import laplacian_kernel
     from sklearn.neighbors import KNeighborsClassifier
 
-    from lecture_lib.pegasos import kernel_pegasos
-
-    names = {function.__name__: function for function in (clone, KNeighborsClassifier, kernel_pegasos)}
+    names = {function.__name__: function for function in (clone, KNeighborsClassifier, laplacian_kernel)}
     return eval(source, {"ll": ll, "np": np, **names, **dict(objects)})
 
 
@@ -106,6 +107,16 @@ def parameters(function):
     ]
 
 
+def is_documented(name):
+    """Does the code in a user's page show it? A method must stand there as a call."""
+    pages = [page for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")] if page.stem != "contributing"]
+    code = " ".join(re.findall(r"```.*?```|`.*?`", "".join(page.read_text("utf-8") for page in pages), re.S))
+    owner, _, method = name.split(":")[1].partition(".")
+    if method in ("", "__init__", "__call__"):
+        return re.search(rf"\b{owner}\b", code) is not None
+    return re.search(rf"(\.|def ){method}\(", code) is not None
+
+
 def public_callables():
     yield from OTHER_CALLABLES
     for module in map(importlib.import_module, MODULES):
@@ -116,7 +127,7 @@ def public_callables():
                 yield f"{module.__name__}:{name}"
                 methods = inspect.getmembers(value, inspect.isfunction) if inspect.isclass(value) else []
                 for method, _ in methods:
-                    if method == "__call__" or not (method.startswith("_") or method in INTERNAL_METHODS):
+                    if method == "__call__" or not method.startswith("_"):
                         yield f"{module.__name__}:{name}.{method}"
 
 
@@ -129,7 +140,10 @@ def names_used(lesson):
 
 
 def record_my_course(archive):
-    """Two lessons as a student has them: one untouched, and one with an answer and a sleeping explorer."""
+    """Two lessons as a student has them: one untouched, and one with answers and a sleeping explorer.
+
+    An earlier form of the second is in replaced/. Returns what `progress` makes of the answers.
+    """
     with tempfile.TemporaryDirectory() as name:
         root = Path(name)
         for folder in (my_course.ORIGINALS, my_course.RELEASED.parent):
@@ -144,6 +158,10 @@ def record_my_course(archive):
                 if cell.cell_type == "code":
                     cell.outputs = []
             if path == answered:
+                answer(notebook, "hinge_loss", "def hinge_loss(margins):\n    return (1 - margins).clip(0)")
+                nbformat.write(notebook, path)
+                my_course.set_aside(root, path)
+                answer(notebook, "objective", "def objective(w, X, y, lam):\n    return lam / 2 * w @ w")
                 data, metadata = ll.widgets.playground()._repr_mimebundle_()
                 output = nbformat.v4.new_output("display_data", data, metadata=metadata)
                 notebook.cells.append(nbformat.v4.new_code_cell("ll.widgets.playground()", outputs=[output]))
@@ -151,11 +169,31 @@ def record_my_course(archive):
             server.put_to_sleep(notebook)
             nbformat.write(notebook, path)
         shutil.make_archive(archive, "zip", root, my_course.COPIES)
+        return progress_in(root)
+
+
+def answer(notebook, name, function):
+    """Answers an exercise of lesson 01, and stores the check's feedback under it."""
+    check = f"exercises.{name}.check({name})"
+    (cell,) = (cell for cell in notebook.cells if cell.cell_type == "code" and check in cell.source)
+    names = {"exercises": importlib.import_module("lecture_lib.exercises.lesson01")}
+    exec(function, names)
+    data, _ = DisplayFormatter().format(eval(check, names))
+    cell.source, cell.outputs = f"{function}\n\n\n{check}", [nbformat.v4.new_output("execute_result", data)]
+
+
+def progress_in(root):
+    standings = Reader(root).standings(root / my_course.COPIES)
+    return {
+        exercise.name: [standing.state.name, standing.slip]
+        for exercise, standing in standings.items()
+        if standing.state >= State.TRIED
+    }
 
 
 def record(folder):
     folder.mkdir()
-    record_my_course(folder / "my-course")
+    progress = record_my_course(folder / "my-course")
     objects = {name: evaluate(source) for name, source in OBJECTS.items()}
     (folder / "objects.pickle").write_bytes(pickle.dumps(objects))
     explorers = {}
@@ -168,7 +206,10 @@ def record(folder):
             }
             explorer.save(folder / f"{name}.csv")
     promises = {
-        "signatures": {name: parameters(pkgutil.resolve_name(name)) for name in public_callables()},
+        "signatures": {
+            name: parameters(pkgutil.resolve_name(name)) for name in filter(is_documented, public_callables())
+        },
+        "progress": progress,
         "explorers": explorers,
         "answers": {
             f"{module.name}:{name}": value.solution().details

@@ -18,8 +18,8 @@ import pytest
 import lecture_lib as ll
 import run
 from lecture_lib import server
-from tests.release.record import ROOT, evaluate, parameters
-from tools import my_course
+from tests.release.record import ROOT, evaluate, parameters, progress_in
+from tools import fingerprints, my_course
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/signatures.json"))
 every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
@@ -96,8 +96,8 @@ def test_a_right_answer_still_passes(release, name, then):
         if other.startswith(lesson):
             exec(answer, notebook)
     exec(then, notebook)
-    function = notebook[re.match(r"def (\w+)", then)[1]]
-    assert pkgutil.resolve_name(name).check(function).passed
+    function = re.match(r"def (\w+)", then)[1]  # an exercise bears its function's name
+    assert pkgutil.resolve_name(f"{lesson}:{function}").check(notebook[function]).passed
 
 
 @every("explorers")
@@ -144,10 +144,13 @@ def test_a_students_course_is_updated_and_keeps_their_work(archive, tmp_path):
     for folder in (my_course.ORIGINALS, my_course.RELEASED.parent):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     untouched, answered = sorted((tmp_path / my_course.COPIES).glob("*.ipynb"))
-    work = answered.read_bytes()
+    work = {path: path.read_bytes() for path in [answered, *(tmp_path / my_course.REPLACED).rglob("*.ipynb")]}
+    if stamp := nbformat.read(untouched, 4).metadata.get(fingerprints.STAMP):
+        assert stamp == my_course.fingerprint(untouched)
     my_course.deliver(tmp_path)
 
-    assert answered.read_bytes() == work
+    assert {path: path.read_bytes() for path in work} == work
+    assert progress_in(tmp_path) == recorded(archive.parent, "progress")
     assert my_course.fingerprint(untouched) == my_course.fingerprint(ROOT / "notebooks" / untouched.name)
     assert my_course.deliver(tmp_path) == []
 

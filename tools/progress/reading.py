@@ -74,7 +74,7 @@ class Reader:
         for path in notebooks_in(folder):
             for check in _checks(self._cells(path)):
                 exercise = check.exercise
-                if exercise not in self._given:  # older lessons call some exercises by other names
+                if exercise not in self._given:  # saved feedback may stand under a name that is gone
                     exercise = Exercise(exercise.module, check.function)
                 if exercise in self._given:
                     standing = _judge(check, self._given[exercise], path)
