@@ -62,6 +62,22 @@ def test_from_an_upload_to_the_lab_and_through_a_second_run(run_cells, tmp_path)
     assert notebook.errors() == []
 
 
+def test_the_box_asks_about_a_column_that_looks_like_an_identifier(run_cells, tmp_path):
+    notebook = run_cells(BOX)
+    box, file = notebook.page.locator(".ll-upload"), tmp_path / "ages.csv"
+    message = box.get_by_role("status").first
+    file.write_text("age,dose,state\n" + "".join(f"{20 + i},{i % 7}.5,{i % 2}\n" for i in range(30)))
+    with notebook.page.expect_file_chooser() as chooser:
+        box.get_by_role("button", name="Upload a table").click()
+    chooser.value.set_files(file)
+    expect(message).to_contain_text("'age' looks like an identifier")
+    expect(box.get_by_role("button", name="Open the lab")).to_be_disabled()
+
+    box.get_by_label("keep=").get_by_role("option", name="age", exact=True).click()
+    expect(message).to_contain_text("Columns used: age, dose")
+    expect(message).to_contain_text("keep=['age']")
+
+
 def test_every_control_has_a_name_and_keeps_its_keys(run_cells):
     notebook = run_cells(BOX, "'below'")
     page = notebook.page
@@ -77,10 +93,10 @@ def test_every_control_has_a_name_and_keeps_its_keys(run_cells):
     expect(message).to_contain_text("missing=['dd m']")
 
     controls = box.locator(":is(select, input, button):visible").all()
-    assert len(controls) == 15
+    assert len(controls) == 16
     for control in controls:
         expect(control).to_have_accessible_name(re.compile(r"\w"))
-    for name in ("label=", "positive=", "drop=", "header=", "delimiter=", "decimal=", "text="):
+    for name in ("label=", "positive=", "drop=", "keep=", "header=", "delimiter=", "decimal=", "text="):
         picker = box.get_by_label(name)
         notebook.tab_to(picker, "Shift+Tab" if name == "label=" else "Tab")
         notebook.press("m", "d", "d", "ArrowUp", "ArrowDown")

@@ -218,13 +218,17 @@ def test_a_shared_unit_is_taken_off(form):
 
 
 @pytest.mark.parametrize(
-    ("form", "kind", "features"),
-    [("P-{}", "an identifier", 1), ("10{:02}", "an identifier", 2), ("{}.01.2024", "a date", 1)]
-    + [("2024-01-{:02} 10:00", "a date", 1), ("Jan {}, 2024", "a date", 1), ("202401{:02}", "a date", 2)],
+    ("form", "kind"),
+    [
+        ("P-{}", "an identifier"),
+        ("{}.01.2024", "a date"),
+        ("2024-01-{:02} 10:00", "a date"),
+        ("Jan {}, 2024", "a date"),
+    ],
 )
-def test_identifiers_and_dates_are_pointed_out(form, kind, features):
+def test_identifiers_and_dates_in_text_are_left_out(form, kind):
     D = read(with_column([form.format(i) for i in range(1, 25)]))
-    assert len(D.columns) == features
+    assert len(D.columns) == 1
     assert any("'v'" in note and f"looks like {kind}" in note for note in D.notes)
 
 

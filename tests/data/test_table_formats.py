@@ -203,19 +203,24 @@ def saved(frame, form):
 
 
 @pytest.mark.parametrize("form", ["csv", "xlsx", "libsvm", "numeric", "string", "nominal", "int", "category"])
-def test_identifiers_are_pointed_out_in_every_format(form):
-    def notes(values):
-        return " ".join(read_table(saved(FRAME.assign(v=values)[["a", "v", "y"]], form)).notes)
+def test_an_identifier_is_no_feature_in_any_format(form):
+    def read(values):
+        return read_table(saved(FRAME.assign(v=values)[["a", "v", "y"]], form))
 
     serial = np.sort([*range(27), 3, 9, 20])
-    assert "identifier" in notes(50_000 + 1237 * serial)
-    assert "identifier" in notes(100 + np.random.default_rng(0).permutation(serial))
-    assert "identifier" not in notes(serial % 7)
+    for values in 50_000 + 1237 * serial, 100 + np.random.default_rng(0).permutation(serial):
+        if form == "string":
+            assert read(values).dropped == ("v",)
+        else:
+            with pytest.raises(ValueError, match="looks like an identifier"):
+                read(values)
+    assert read(serial % 7).dropped == ()
 
 
 def test_measurements_are_not_identifiers_and_a_small_table_may_have_one():
     assert "identifier" not in read_table(FRAME.assign(a=np.random.default_rng(0).choice(900, 30))).summary()
-    assert "identifier" in read_table(FRAME[:12].assign(a=[f"P{max(i, 1)}" for i in range(12)])).summary()
+    with pytest.raises(ValueError, match="'a' looks like an identifier"):
+        read_table(FRAME[:12].assign(a=[f"P{max(i, 1)}" for i in range(12)]))
 
 
 @pytest.mark.parametrize("line", ["1,2", "{0 1}"])

@@ -220,12 +220,12 @@ def test_a_wrong_setting_loses_no_choice():
 
 def test_a_second_file_starts_afresh():
     box = uploaded(PLANTS)
-    pick(box, positive="no", drop=["id"], delimiter=",")
+    pick(box, positive="no", drop=["width"], delimiter=",")
     assert send(box, b"", "empty.csv").dataset is None and "empty.csv" in Shown(box).text
-    send(box, "id;sold\n1.5;no\n2.5;yes\n", "next.csv")
+    send(box, "width;sold\n1.5;no\n2.5;yes\n", "next.csv")
     assert (box.dataset.name, box.dataset.columns, box.dataset.classes) == (
         "next.csv",
-        ("id",),
+        ("width",),
         ("no", "yes"),
     )
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...checks import Array
+from . import identifiers
 from .cells import (
     NUMBER,
     UNIT,
@@ -35,43 +36,37 @@ DATE = re.compile(
     re.IGNORECASE,
 )
 DECIMALS_OR_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
-ID_NAME = re.compile(r"(?i:(^|[\W_])(id|index|uuid)$|^id[\W_])|[a-z](Id|ID)$")
 
 
 def typed(
-    table: Table, present: dict[int, Mask], text: Sequence[int], decimal: str | None
-) -> dict[int, Cells]:
-    """Each usable column, as floats or as category names. present says which of its rows to look at."""
+    table: Table, present: dict[int, Mask], text: Sequence[int], keep: Sequence[int], decimal: str | None
+) -> tuple[dict[int, Cells], dict[int, str]]:
+    """Each usable column, as floats or as category names; and what the doubtful ones look like.
+
+    present says which of a column's rows to look at.
+    """
     proven = {_proven_mark(table.columns[j][rows]) for j, rows in present.items() if j not in text} - {None}
-    result = {}
+    result, doubts = {}, {}
     for j, rows in present.items():
-        name, cells = table.names[j], table.columns[j][rows]
-        declared, forced = table.declared.get(j), f"text={name!r} one-hot encodes it."
+        name, cells, declared = table.names[j], table.columns[j][rows], table.declared.get(j)
         is_date = declared == "date" or cells.dtype == object and _mostly(DATE.fullmatch, cells)
-        suspicion = None
         if j in text:
             result[j] = np.array([*map(verbatim, table.columns[j])], object)
-        elif is_date and declared != "category":
-            table.notes.append(f"Left out {quote(name)}: it looks like a date or a time. {forced}")
-        elif not declared and (values := _numbers(table, j, rows, decimal, proven)) is not None:
-            result[j] = np.zeros(len(rows))
-            result[j][rows] = values
-            suspicion = _suspicion(name, values)
+            continue
+        if not (declared or is_date) and (values := _numbers(table, j, rows, decimal, proven)) is not None:
+            column = np.zeros(len(rows))
+            column[rows] = values
+            reason, doubt = None, identifiers.doubt_on_numbers(name, values)
         else:
-            different = len(set(cells))
-            seldom_repeats = different > (max(0.5 * len(cells), 20) if different < len(cells) else 5)
-            if seldom_repeats and declared != "category":
-                table.notes.append(
-                    f"Left out {quote(name)}: with {different:,} different texts in {len(cells):,} rows, "
-                    f"it looks like an identifier. {forced}"
-                )
-                continue
-            result[j] = table.columns[j]
-            if seldom_repeats or _few_repeats(different, len(cells)) or ID_NAME.search(name):
-                suspicion = "a date" if is_date else "an identifier"
-        if suspicion:
-            table.notes.append(f"{quote(name)} looks like {suspicion}, but is used. drop={name!r} drops it.")
-    return result
+            column = table.columns[j]
+            reason, doubt = identifiers.verdict_on_text(cells, is_date, has_levels=declared == "category")
+        if reason and j not in keep:
+            table.notes.append(identifiers.left_out(name, reason))
+            continue
+        if doubt and j not in keep:
+            doubts[j] = doubt
+        result[j] = column
+    return result, doubts
 
 
 def encode(table: Table, columns: dict[int, Cells], kept: Mask) -> tuple[Array, list[str]]:
@@ -222,21 +217,3 @@ def _parse(cells: Cells, mark: str) -> Array:
             return np.array(joined.replace(mark, ".").split("\0"), float)
     plain = str.maketrans({**dict.fromkeys(".,'’ \xa0\u202f", ""), mark: ".", "−": "-"})
     return np.array([float(c.translate(plain)) if NUMBER[mark].fullmatch(c) else np.nan for c in cells])
-
-
-def _suspicion(name: str, values: Array) -> str | None:
-    whole = bool((values == values.round()).all())
-    if re.search(r"(^|[\W_])(date|timestamp)($|[\W_])", name.lower()):
-        return "a date"
-    if whole and values.min() >= 1900_01_01 and values.max() <= 2100_12_31:
-        return "a date"
-    if whole and ID_NAME.search(name):
-        return "an identifier"
-    if whole and _few_repeats(different := len(np.unique(values)), len(values)):
-        rises, dense = (np.diff(values) > 0).mean() >= 0.75, np.ptp(values) < 1.2 * different
-        return "an identifier" if rises or dense else None
-    return None
-
-
-def _few_repeats(different: int, rows: int) -> bool:
-    return different >= max(10, 0.8 * rows)

@@ -32,7 +32,7 @@ from .cells import (
 from .delimited import find_delimiter, split
 from .header import arrange
 
-LIBSVM_ROW = re.compile(r"[^\s,;]+(\s+\w+:[^\s:;]+)+")
+LIBSVM_ROW = re.compile(r"[^\s,;]+(\s+\w+:[^\s:;,]+(,\d+)?)+")  # not 2024-01-01 10:00,0.5,yes
 JSON_START = re.compile(r'\{\s*"|\[\s*[-\d"{[]')
 MARKUP_START = re.compile(r"<(!|\?xml|(html|head|meta|style|body|div|table)\b)", re.IGNORECASE)
 

@@ -12,8 +12,8 @@ import numpy as np
 from ... import checks
 from ...checks import Mask
 from ..dataset import Dataset
-from . import formats
-from .cells import MISSING, Table, count, find, identity, quote, some
+from . import formats, identifiers
+from .cells import MISSING, Table, count, find, quote, some
 from .columns import encode, typed
 from .labels import classes_in, signs
 from .source import decode, read_bytes
@@ -27,6 +27,7 @@ def read_table(
     positive: str | float | None = None,
     *,
     drop: Column | Iterable[Column] = (),
+    keep: Column | Iterable[Column] = (),
     text: Column | Iterable[Column] = (),
     missing: str | float | Iterable[str | float] = (),
     max_missing: float = 0.5,
@@ -43,6 +44,7 @@ def read_table(
     label        the column of classes, by name or by number from 0; the last one (in LIBSVM, the first)
     positive     the class that is +1, against all others
     drop         columns to leave out
+    keep         columns to use, although they are named like an identifier, or look like one or like a date
     text         columns to one-hot encode, whatever they hold
     missing      values that mean "unknown", besides an empty cell, ? and NA; their rows are dropped
     max_missing  the largest share of rows that may be dropped so
@@ -58,6 +60,9 @@ def read_table(
         table = _load(path, header, skip_rows, delimiter, decimal, encoding, sheet)
         dropped = sorted({find(table.names, column, "drop") for column in _several(drop)})
         as_text = [find(table.names, column, "text") for column in _several(text)]
+        wanted = sorted({find(table.names, column, "keep") for column in _several(keep)})
+        if both := sorted({*wanted} & {*dropped}):
+            raise ValueError(f"{quote(table.names[both[0]])} is in both keep= and drop=. Take it out of one.")
         target = _label_column(table, label, dropped)
         if dropped:
             table.notes.append(
@@ -72,13 +77,15 @@ def read_table(
             )
         present = {j: ~absent[j] & ~absent[target] for j in absent if j != target}
         for j in [*present]:
-            if j not in as_text and _is_saved_index(table, j):
-                table.notes.append(f"Left out {quote(table.names[j])}: it is a saved row index.")
+            if j not in (*as_text, *wanted) and (reason := identifiers.by_name(table, j)):
+                table.notes.append(identifiers.left_out(table.names[j], reason))
                 del present[j]
             elif not present[j].any():
                 table.notes.append(f"Left out {quote(table.names[j])}: it is empty.")
                 del present[j]
-        columns = typed(table, present, as_text, decimal)
+        columns, doubts = typed(table, present, as_text, wanted, decimal)
+        if doubts:
+            raise ValueError(identifiers.question(table, doubts, dropped, wanted))
         if not columns:
             raise ValueError(" ".join(["no column is left to be a feature. Give one.", *table.notes]))
         table.notes += [f"Read {way}: {some(names)}." for way, names in table.readings.items()]
@@ -206,19 +213,6 @@ def _label_column(table: Table, label: Column | None, dropped: Sequence[int]) ->
             f"{quote(table.names[target])} is the label. Take it out of drop=, or change label=."
         )
     return target
-
-
-def _is_saved_index(table: Table, j: int) -> bool:
-    """Whether this is the leading column that pandas and R add: without a name, and never repeating."""
-    name, cells = table.names[j], table.columns[j]
-    unnamed = j < 2 and name.startswith("Unnamed: 0")  # twice, in a file saved, read and saved again
-    may_count_rows = j == 0 and (name == "index" or name == "x1" and len(cells) >= 10)
-    if len(table.names) < 3 or not (unnamed or may_count_rows):
-        return False
-    keys = [identity(cell) for cell in cells]
-    if unnamed:
-        return len(set(keys)) == len(keys) and all(isinstance(k, str) or k.is_integer() for k in keys)
-    return any(keys == [*range(start, start + len(keys))] for start in (0, 1))
 
 
 def _complete_rows(table: Table, absent: dict[int, Mask], target: int, max_missing: float) -> Mask:

@@ -24,7 +24,7 @@ _ABOUT = (
 )
 # A larger upload never reaches the kernel, so it cannot be answered with an error.
 _LIMIT = "CSV, xlsx, LIBSVM or ARFF. Over 10 MB this button stops working: run upload_table(path) instead."
-_PICKERS = ("label", "positive", "drop", "text")  # their options come from the file
+_PICKERS = ("label", "positive", "drop", "keep", "text")  # their options come from the file
 _PARSING = ("header", "skip_rows", "delimiter", "decimal", "encoding", "sheet")  # these decide the columns
 
 # By _place: the last upload and the controls' values, for the box that takes over when its cell runs again.
@@ -160,7 +160,7 @@ class TableUpload(w.VBox):
         if columns_may_differ:
             parsing = {name: value for name, value in self._arguments().items() if name in _PARSING}
             self._classes, usual_label = preview_table(self._source, **parsing)
-            for name in ("label", "drop", "text"):
+            for name in ("label", "drop", "keep", "text"):
                 offer(self._controls[name], list(self._classes), usual_label)
         offer(self._controls["positive"], [None, *self._classes[self._controls["label"].value]])
         arguments = self._arguments()

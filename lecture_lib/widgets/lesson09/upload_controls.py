@@ -20,6 +20,9 @@ def make_controls() -> dict[str, w.Widget]:
         "drop": w.SelectMultiple(
             rows=4, tooltip="Columns to leave out. Ctrl-click or ⌘-click adds or removes"
         ),
+        "keep": w.SelectMultiple(
+            rows=4, tooltip="Columns to use, though they seem to be identifiers or dates"
+        ),
         "header": w.Dropdown(options={"detect": None, "True: names": True, "False: data": False}),
         "skip_rows": w.BoundedIntText(max=10**6),
         "delimiter": w.Dropdown(options={"detect": None, **delimiters}),
