@@ -4,9 +4,8 @@ The core is seven files. Read them in this order:
 
     losses, kernels, predictor, pegasos, svm, stability, bounds
 
-The rest stands beside them: checks, limits and rounding guard them, study and measure run the experiment,
-solver/ and fast/ make it quick, and display/ and widgets/ draw it. learners/ brings other algorithms to the
-experiment, and classifiers brings ours to scikit-learn.
+The rest stands beside them: it guards them, makes them quick, repeats the experiment and draws it.
+docs/contributing.md says which file does what.
 """
 
 import sys
@@ -14,7 +13,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from . import bounds, data, stability
-from .data import Blobs, Circles, CoinFlips, Dataset, Moons, read_table
+from .data import Blobs, Circles, CoinFlips, Dataset, Moons
 from .kernels import Gaussian, Kernel, Linear, Polynomial, WithIntercept
 from .logistic_regression import LogisticRegression
 from .losses import hinge, logistic, zero_one
@@ -27,6 +26,7 @@ from .svm import SVM
 if TYPE_CHECKING:
     from . import display, widgets
     from .classifiers import PegasosClassifier, SVMClassifier
+    from .data import read_table
     from .widgets import stability_lab
 
 __all__ = [
@@ -68,7 +68,9 @@ sys.modules[f"{__name__}.replacement"] = stability
 
 
 def __getattr__(name: str) -> Any:
-    """Matplotlib, ipywidgets and scikit-learn load only when something that needs them is asked for."""
+    """The table reader, Matplotlib, ipywidgets and scikit-learn load only when they are needed."""
+    if name == "read_table":
+        return data.read_table
     if name in ("SVMClassifier", "PegasosClassifier"):
         return getattr(import_module(".classifiers", __name__), name)
     if name in ("display", "widgets"):

@@ -112,15 +112,47 @@ def sample(
     return X, labels.astype(float, copy=False)
 
 
+def swaps(
+    X: ArrayLike, y: ArrayLike, X_new: ArrayLike, y_new: ArrayLike
+) -> tuple[Array, Array, Array, Array]:
+    X, y = sample(X, y)
+    X_new, y_new = sample(X_new, y_new, ("X_new", "y_new"), features=X.shape[1])
+    if len(X_new) > len(X):
+        raise ValueError(
+            f"X_new has {len(X_new)} rows, but X has only {len(X)} to replace. Give at most {len(X)}."
+        )
+    return X, y, X_new, y_new
+
+
+def trial(
+    A: Any, X: ArrayLike, y: ArrayLike, X_new: ArrayLike, y_new: ArrayLike, rows: ArrayLike | None
+) -> tuple[Array, Array, Array, Array, Rows]:
+    """The arguments of run_trial."""
+    if isinstance(A, type) or not callable(A):
+        raise ValueError(
+            f"A must be an algorithm A(X, y), such as ll.SVM(lam=0.1), but it is {A!r}. "
+            "For a classifier with fit and predict, call ll.replace_one."
+        )
+    X, y, X_new, y_new = swaps(X, y, X_new, y_new)
+    rows = np.arange(len(X_new)) if rows is None else row_numbers("rows", rows, len(X))
+    if len(rows) != len(X_new):
+        raise ValueError(f"rows has {len(rows)} entries, but X_new has {len(X_new)}. Give one row for each.")
+    return X, y, X_new, y_new, rows
+
+
 def draws(values: ArrayLike, m: int, most: int) -> Rows:
     if length_hint(values) > most:
         raise ValueError(f"steps is {length_hint(values)}, but the limit is {most:,}. Give fewer draws.")
-    rows = numbers("draws", values)
+    return row_numbers("draws", values, m)
+
+
+def row_numbers(name: str, values: ArrayLike, m: int) -> Rows:
+    rows = numbers(name, values)
     if rows.ndim != 1 or rows.size == 0:
-        raise ValueError(f"draws has shape {rows.shape}. Give a flat list of at least one row number.")
+        raise ValueError(f"{name} has shape {rows.shape}. Give a flat list of at least one row number.")
     wrong = (rows < 0) | (rows >= m) | (rows != np.floor(rows))
     if wrong.any():
-        raise ValueError(f"draws holds {rows[wrong][0]:g}. Use whole row numbers from 0 to {m - 1}.")
+        raise ValueError(f"{name} holds {rows[wrong][0]:g}. Use whole row numbers from 0 to {m - 1}.")
     return rows.astype(np.intp)
 
 

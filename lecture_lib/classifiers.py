@@ -1,19 +1,18 @@
 """The SVM and Pegasos as scikit-learn classifiers, for its searches, pipelines and plots."""
 
-import warnings
 from dataclasses import fields, is_dataclass, replace
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .checks import Array
-from .kernels import Gaussian, Kernel, linear_features
+from .kernels import FromFunction, Gaussian, Kernel, linear_features
 from .losses import Loss, hinge
 from .pegasos import Pegasos
 from .predictor import Predictor
@@ -50,14 +49,7 @@ class _KernelClassifier(ClassifierMixin, BaseEstimator):
     def decision_function(self, X: ArrayLike) -> Array:
         """The scores g(x), positive for classes_[1]."""
         check_is_fitted(self, "predictor_")
-        scores = self.predictor_(validate_data(self, X, dtype=float, reset=False))
-        if np.mean(scores == 0) > 0.5:
-            warnings.warn(
-                "Most scores are exactly 0, so those predictions are guesses. Are the points too far apart "
-                "for the kernel? Use make_pipeline(StandardScaler(), classifier), or a larger bandwidth.",
-                stacklevel=2,
-            )
-        return scores
+        return self.predictor_(validate_data(self, X, dtype=float, reset=False))
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The classes. As in Predictor.predict, a score of exactly 0 goes to the one that plays +1."""
@@ -103,14 +95,23 @@ class _KernelClassifier(ClassifierMixin, BaseEstimator):
 
 def _settings(kernel: Any, prefix: str) -> dict[str, Any]:
     """A kernel's settings, and those of the kernel inside it, under scikit-learn's nested names."""
+    if isinstance(kernel, FromFunction):
+        return _settings(kernel.function, prefix)
+    if hasattr(kernel, "get_params"):  # one of scikit-learn's
+        return {f"{prefix}__{name}": value for name, value in kernel.get_params().items()}
     settings: dict[str, Any] = {}
     for field in fields(kernel) if is_dataclass(kernel) else ():
-        name, value = f"{prefix}__{field.name}", getattr(kernel, field.name)
-        settings |= {name: value, **_settings(value, name)}
+        if field.init:
+            name, value = f"{prefix}__{field.name}", getattr(kernel, field.name)
+            settings |= {name: value, **_settings(value, name)}
     return settings
 
 
 def _changed(kernel: Any, path: list[str], value: Any) -> Any:
+    if isinstance(kernel, FromFunction):
+        return _changed(kernel.function, path, value)
+    if hasattr(kernel, "get_params"):
+        return clone(kernel).set_params(**{"__".join(path): value})
     name, *deeper = path
     return replace(kernel, **{name: _changed(getattr(kernel, name), deeper, value) if deeper else value})
 

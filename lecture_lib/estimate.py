@@ -8,6 +8,9 @@ from scipy.special import stdtrit
 
 from .checks import Array
 
+ENOUGH = 20  # swaps that matter, for an interval to be trusted
+FEW_SWAPS = "A few swaps decide this estimate, so its interval is rough: raise trials."
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Estimate:
@@ -36,15 +39,17 @@ class Estimate:
         return f"{self.mean:.3g} (95% interval {self.low:.3g} to {self.high:.3g})"
 
 
-def caveat(changes: Array) -> str:
-    """Why not to trust the interval from these loss changes d. Empty if it can be trusted.
+def count_that_matter(changes: Array, weights: Array | float = 1.0) -> float:
+    """(Σd²)²/Σd⁴, which is k if k changes d have one size and the rest are 0."""
+    squares = (changes / np.abs(changes).max()) ** 2
+    return float((weights * squares).sum() ** 2 / (weights * squares**2).sum())
 
-    (Σd²)²/Σd⁴ counts the swaps that matter: it is k if k changes have one size and the rest are 0. If only
-    a few do, larger ones may well have gone unseen. docs/accuracy.md shows how the rule fares.
+
+def caveat(changes: Array) -> str:
+    """Why not to trust the interval from these loss changes. Empty if they give no reason.
+
+    If only a few swaps matter, larger ones may well have gone unseen.
     """
     if not changes.any():
         return "No swap changed the loss: either ε is 0, or changes are rare and more trials would show them."
-    squares = (changes / np.abs(changes).max()) ** 2
-    if squares.sum() ** 2 / (squares**2).sum() >= 20:
-        return ""
-    return "A few swaps decide this estimate, so its interval is rough: raise trials."
+    return "" if count_that_matter(changes) >= ENOUGH else FEW_SWAPS

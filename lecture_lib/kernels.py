@@ -9,12 +9,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, limits
+from . import checks, limits, own_kernels
 from .checks import Array
 from .rounding import exp, squared_distances
 
 
 class Kernel(ABC):
+    def __init_subclass__(cls) -> None:
+        if cls.__module__ != __name__:
+            cls.gram = own_kernels.guarded(cls.gram)  # type: ignore[method-assign]
+
     def __call__(self, X: ArrayLike, Z: ArrayLike | None = None) -> Array:
         """The Gram matrix [k(x_i, z_j)], of shape (len(X), len(Z)). Z defaults to X."""
         X = checks.points(X)
@@ -34,6 +38,15 @@ class Kernel(ABC):
             return math.sqrt(self.largest_diagonal(D.radius))
         except OverflowError:
             raise limits.overflow(self, D.radius) from None
+
+    def __repr__(self) -> str:
+        return type(self).__name__
+
+    def is_built_in(self) -> bool:
+        """If so, it is known to be a kernel. Any other is checked on each sample."""
+        if type(self) is WithIntercept:
+            return self.kernel.is_built_in()
+        return type(self) in (Linear, Polynomial, Gaussian)
 
     @abstractmethod
     def gram(self, X: Array, Z: Array) -> Array:
@@ -115,18 +128,9 @@ class FromFunction(Kernel):
 
     function: Callable[[Array, Array], ArrayLike]
 
-    def gram(self, X: Array, Z: Array) -> Array:
-        if not len(Z):  # the predictor 0 has no centres
-            return np.empty((len(X), 0))
-        advice = "A kernel gets two arrays of points. Return k(X[i], Z[j]) at [i, j], as X @ Z.T does."
-        try:
-            K = checks.numbers(f"{self}(X, Z)", self.function(X, Z))
-        except ValueError as error:  # as from np.dot(x, z), which is written for two single points
-            error.add_note(advice)
-            raise
-        if K.shape != (len(X), len(Z)):
-            raise ValueError(f"{self} returned shape {K.shape} for {len(X)} and {len(Z)} points. {advice}")
-        return K.copy()
+    @own_kernels.guarded
+    def gram(self, X: Array, Z: Array) -> Any:
+        return self.function(X, Z)
 
     def largest_diagonal(self, radius: float) -> float:
         return math.inf
@@ -159,6 +163,8 @@ def linear_features(kernel: Kernel, X: Array) -> Array | None:
 def signed_gram(kernel: Kernel, X: Array, y: Array) -> Array:
     """Q = [y_i y_j k(x_i, x_j)]. For g = Σ α_i y_i k(x_i, ·) the margins are Qα, and ‖g‖² = αᵀQα."""
     Q = kernel.gram(X, X)
+    if not kernel.is_built_in():
+        own_kernels.check(kernel, X, Q)
     Q *= y
     Q *= y[:, None]
     return Q

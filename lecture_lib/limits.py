@@ -67,7 +67,7 @@ def overflow(kernel: Any, size: float) -> ValueError:
     )
 
 
-def blocks(Z: Array, columns: int) -> Iterator[Array]:
+def blocks(Z: np.ndarray, columns: int) -> Iterator[np.ndarray]:
     """The rows of Z, so few at a time that a block of a Gram matrix with these columns is 8 MB at most."""
     rows = max(1, 2**20 // max(1, columns))
     return (Z[start : start + rows] for start in range(0, len(Z), rows))

@@ -1,4 +1,4 @@
-"""The two ways to ask for a stability experiment. They check the request, and leave the work to a Study."""
+"""The two ways to ask for a stability experiment. They check the request, and then run its trials."""
 
 import sys
 import zlib
@@ -10,12 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from tqdm import tqdm
 
-from . import checks, learners, limits
+from . import checks, learners, limits, paths
 from .data import Dataset, Distribution
 from .losses import Loss, hinge, zero_one
-from .pegasos import Pegasos
-from .stability import Changes, Stability, Trial, summarise
-from .study import GivenSwaps, Study
+from .stability import Changes, Stability
+from .study import Outcome, Study, summarise
 from .svm import ExactMinimiser
 
 
@@ -34,16 +33,10 @@ def replace_one(
 
     A randomised algorithm makes the same draws on S and on every S^(t). For `fast`, see measure_stability.
     """
-    X, y = checks.sample(X, y)
-    X_new, y_new = checks.sample(X_new, y_new, ("X_new", "y_new"), features=X.shape[1])
-    if len(X_new) > len(X):
-        raise ValueError(
-            f"X_new has {len(X_new)} rows, but X has only {len(X)} to replace. Give at most {len(X)}."
-        )
-    A, fast = _checked_algorithm(A, len(X), loss), checks.flag("fast", fast)
-    study = GivenSwaps(A, None, len(X), loss=loss, risk=False, fast=fast, S=(X, y), new=(X_new, y_new))
-    (trial,) = study.run(range(1))
-    return Changes(trial.loss_change, trial.distance)
+    X, y, X_new, y_new = checks.swaps(X, y, X_new, y_new)
+    A = learners.with_seed(_checked_algorithm(A, len(X), loss), 0, keep_own=True)
+    (changes,) = paths.run([(A, X, y, X_new, y_new, loss, None, ())], checks.flag("fast", fast), audit=True)
+    return changes
 
 
 @learners.short_traceback
@@ -80,13 +73,13 @@ def measure_stability(
     seed, replacements = checks.whole("seed", seed, least=0), checks.whole("replacements", replacements)
     risk, fast = checks.flag("risk", risk), checks.flag("fast", fast)
     study = Study(_checked_algorithm(A, m, loss), D, m, seed, loss, replacements, risk, fast)
-    _check_size(study, trials)
+    study.check_size(trials)
 
     size = study.batch_size
     batches = [range(first, min(first + size, trials)) for first in range(0, trials, size)]
     each = executor.map if executor else map
     progress_bar = tqdm if checks.flag("progress", progress) else partial(tqdm, disable=True)
-    done: list[Trial] = []
+    done: list[Outcome] = []
     with progress_bar(total=trials, unit="sample", delay=2, leave=False, file=sys.stdout) as bar:
         for batch in each(study.run, batches):
             done += batch
@@ -104,13 +97,6 @@ def _checked_algorithm(A: Any, m: int, loss: Loss) -> Any:
             "Try loss=ll.hinge, ll.zero_one or ll.logistic."
         )
     return A
-
-
-def _check_size(study: Study, trials: int) -> None:
-    limits.product(limits.MOST_SWAPS, trials=trials, replacements=min(study.m, study.replacements))
-    limits.product(limits.MOST_DRAWS, trials=trials, m=study.m)
-    if isinstance(study.A, Pegasos):
-        limits.product(limits.MOST_DRAWS, trials=trials, steps=int(study.A.steps))
 
 
 def _about(study: Study) -> dict[str, object]:

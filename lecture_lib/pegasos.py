@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from . import checks, limits
+from . import checks, limits, own_kernels
 from .checks import Array, Rows
 from .kernels import Gaussian, Kernel, Linear, as_kernel, linear_features
 from .losses import Loss, hinge, logistic
 from .predictor import Predictor
 from .rounding import TIE
+from .solver.quick_pegasos import quick_pegasos
 
 
 def step_rule(total: Any, t: int, lam: float, loss: Loss = hinge) -> Any:
@@ -105,7 +106,10 @@ class Trajectory:
 
 @dataclass(frozen=True, repr=False)
 class Pegasos:
-    """Kernel Pegasos for T = steps. P(X, y) is g_{T+1}, or with average=True the mean of g_1, …, g_T."""
+    """Kernel Pegasos for T = steps. P(X, y) is g_{T+1}, or with average=True the mean of g_1, …, g_T.
+
+    With fast=False it runs `kernel_pegasos` itself, and not the quicker loop that has the same result.
+    """
 
     lam: float
     kernel: Kernel = Gaussian()
@@ -113,12 +117,14 @@ class Pegasos:
     average: bool = False
     seed: int = 0
     loss: Loss = staticmethod(hinge)  # also for older pickles, which have no loss of their own
+    fast: bool = True
 
     def __post_init__(self) -> None:
         checks.positive("lam", self.lam)
         object.__setattr__(self, "kernel", as_kernel(self.kernel))
         limits.count("steps", self.steps)
         checks.flag("average", self.average)
+        checks.flag("fast", self.fast)
         checks.whole("seed", self.seed, least=0)
         if self.loss not in (hinge, logistic):
             raise ValueError(f"loss is {self.loss!r}. Pegasos takes loss=ll.hinge or loss=ll.logistic.")
@@ -126,11 +132,12 @@ class Pegasos:
     def __repr__(self) -> str:
         run = f"steps={self.steps}, average={self.average}, seed={self.seed}"
         loss = ", loss=logistic" if self.loss is logistic else ""
-        return f"{type(self).__name__}(lam={self.lam}, kernel={self.kernel}, {run}{loss})"
+        fast = "" if self.fast else ", fast=False"
+        return f"{type(self).__name__}(lam={self.lam}, kernel={self.kernel}, {run}{loss}{fast})"
 
     def __call__(self, X: ArrayLike, y: ArrayLike, draws: ArrayLike | None = None) -> Predictor:
         """draws: the realised s_1, …, s_T as row numbers from 0. They replace both seed and steps."""
-        run = self.trajectory(X, y, draws)
+        run = self._run(*checks.sample(X, y), draws)
         return run.after(len(run.draws), self.average)
 
     def draws(self, m: int) -> Rows:
@@ -141,12 +148,21 @@ class Pegasos:
     def trajectory(self, X: ArrayLike, y: ArrayLike, draws: ArrayLike | None = None) -> Trajectory:
         """The whole run, from which every iterate can be had."""
         X, y = checks.sample(X, y)
+        return self._run(checks.read_only_copy(X), checks.read_only_copy(y), draws)
+
+    def _run(self, X: Array, y: Array, draws: ArrayLike | None) -> Trajectory:
         rows = self.draws(len(X)) if draws is None else checks.draws(draws, len(X), limits.MOST["steps"])
-        drawn, renumbered = np.unique(rows, return_inverse=True)  # rows never drawn cost nothing
-        limits.pegasos_run(self.kernel, X[drawn], self.lam, len(rows))
-        features = linear_features(self.kernel, X[drawn])
-        if features is None:
-            thetas = kernel_pegasos(X[drawn], y[drawn], self.lam, self.kernel, renumbered, self.loss)
-        else:
-            thetas = linear_pegasos(features, y[drawn], self.lam, renumbered, self.loss)
-        return Trajectory(self, checks.read_only_copy(X), checks.read_only_copy(y), rows, thetas)
+        is_drawn = np.bincount(rows, minlength=len(X)) > 0  # rows never drawn cost nothing
+        thetas = self._thetas(X[is_drawn], y[is_drawn], (is_drawn.cumsum() - 1)[rows])
+        return Trajectory(self, X, y, rows, thetas)
+
+    def _thetas(self, X: Array, y: Array, draws: Rows) -> Any:
+        lam, kernel, loss = self.lam, self.kernel, self.loss
+        limits.pegasos_run(kernel, X, lam, len(draws))
+        own_kernels.spot_check(kernel, X)
+        if not self.fast:
+            return kernel_pegasos(X, y, lam, kernel, draws, loss)
+        features = linear_features(kernel, X)
+        if features is not None:
+            return linear_pegasos(features, y, lam, draws, loss)
+        return quick_pegasos(X, y, kernel, draws, lambda total, t: step_rule(total, t, lam, loss))

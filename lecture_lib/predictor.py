@@ -5,11 +5,10 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, limits
+from . import checks, limits, signs
 from .checks import Array
 from .kernels import Kernel, as_kernel
 from .losses import Loss, hinge
-from .rounding import dot
 
 
 class Predictor:
@@ -32,13 +31,13 @@ class Predictor:
                 "centres. Give one coefficient per centre."
             )
 
-    @np.errstate(over="ignore", invalid="ignore")  # dot reports an overflow
+    @np.errstate(over="ignore", invalid="ignore")  # an overflow is reported as an error
     def __call__(self, Z: ArrayLike) -> Array:
         """The scores g(z) = Σ c_i k(x_i, z), one for each row of Z."""
         Z = checks.points(Z, "Z", features=self.centres.shape[1])
         used = self.coefficients != 0
-        k, X, c = self.kernel.gram, self.centres[used], self.coefficients[used]
-        return np.concatenate([dot(k(rows, X), c) for rows in limits.blocks(Z, len(X))])
+        X, c = self.centres[used], self.coefficients[used]
+        return np.concatenate([signs.scores(self.kernel, rows, X, c) for rows in limits.blocks(Z, len(X))])
 
     def predict(self, Z: ArrayLike) -> Array:
         """The labels: the sign of g, with +1 for a score of exactly 0."""

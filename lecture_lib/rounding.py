@@ -5,10 +5,12 @@ import math
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from .checks import Array
+from .checks import Array, Mask
 
 # Sums that are equal on paper differ in their last digits. Numbers that are this close count as equal.
 TIE = 1e-9
+LEAST_EXPONENT = -100.0
+MANY = 32  # points and features, from which on a matrix product is the quicker way to distances
 
 
 def dot(K: Array, c: Array) -> Array:
@@ -21,14 +23,18 @@ def dot(K: Array, c: Array) -> Array:
             f"A score is lost to rounding error: it is a sum of terms as large as {terms.max():.0e} that "
             "cancel. Standardise the features (D.standardized()), or raise lam."
         )
-    noise = TIE * np.minimum(terms, 1) + np.finfo(float).eps * terms
-    return np.where(np.abs(sums) <= noise, 0.0, sums)
+    return np.where(cancels(sums, terms), 0.0, sums)
+
+
+def cancels(sums: Array, terms: Array) -> Mask:
+    """Which sums are 0 on paper? `terms` has the same sums, of absolute values."""
+    return np.abs(sums) <= TIE * np.minimum(terms, 1) + np.finfo(float).eps * terms
 
 
 def exp(exponent: Array) -> Array:
     """Exactly 0 under e⁻¹⁰⁰, since products of smaller values are very slow. It overwrites its argument."""
-    values = np.exp(np.maximum(exponent, -100.0, out=exponent), out=exponent)
-    values -= np.exp(-100.0)
+    values = np.exp(np.maximum(exponent, LEAST_EXPONENT, out=exponent), out=exponent)
+    values -= np.exp(LEAST_EXPONENT)
     return values
 
 
@@ -37,7 +43,7 @@ def squared_distances(X: Array, Z: Array, unit: float) -> Array:
     scale = 2.0 ** math.floor(math.log2(unit))  # keeps the squares in range, and rounds nothing
     U = X / scale
     V = U if Z is X else Z / scale  # a matrix times its own transpose takes half the time
-    squares = cdist(U, V, "sqeuclidean") if min(*X.shape, len(Z)) < 32 else _by_matrix_product(U, V)
+    squares = cdist(U, V, "sqeuclidean") if min(*X.shape, len(Z)) < MANY else _by_matrix_product(U, V)
     squares /= (unit / scale) ** 2
     return squares
 

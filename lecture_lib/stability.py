@@ -1,29 +1,37 @@
 """The stability experiment, and what it finds. `run_trial` is the whole idea."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from . import checks
 from .checks import Array
 from .estimate import Estimate, caveat
+from .losses import Loss, hinge
 from .predictor import Predictor
 
-if TYPE_CHECKING:
-    from .study import Study
 
+def run_trial(
+    A: Callable,
+    X: ArrayLike,
+    y: ArrayLike,
+    X_new: ArrayLike,
+    y_new: ArrayLike,
+    loss: Loss = hinge,
+    rows: ArrayLike | None = None,
+    test_sets: Sequence[tuple[Array, Array]] = (),
+) -> "Changes":
+    """Fit, replace, refit, subtract. ε is the mean loss change, over many samples S = (X, y).
 
-def run_trial(study: "Study", trial: int) -> "Trial":
-    """Sample, replace, refit, subtract. ε is the mean loss change, over many trials."""
-    A, loss, rows = study.algorithm(trial), study.loss, study.rows(trial)
-    X, y = study.sample(trial)  # S
-    X_new, y_new = study.new_points(trial)  # a fresh z′_t for each of the rows t
+    The new examples z′ = (X_new, y_new) replace these rows, one at a time: by default the rows 0, 1, 2, ….
+    """
+    X, y, X_new, y_new, rows = checks.trial(A, X, y, X_new, y_new, rows)
 
-    h = A(X, y)
-    training_loss, risk = study.losses(h, trial)
+    h = A(X.copy(), y.copy())  # copies, in case A writes to them
     before = [loss(y[t] * h(X[[t]])) for t in rows]  # ℓ(h, z_t)
+    test_margins = [labels * h(Z) for Z, labels in test_sets]
 
     after, distances = [], []
     for t, x_new, label in zip(rows, X_new, y_new, strict=True):
@@ -33,7 +41,7 @@ def run_trial(study: "Study", trial: int) -> "Trial":
         distances.append(distance(h, h_t))
 
     loss_change = np.ravel(after) - np.ravel(before)  # d_t
-    return Trial(loss_change, np.array(distances), training_loss, risk)
+    return Changes(loss_change, np.array(distances), test_margins)
 
 
 def replaced(X: Array, y: Array, t: int, x_new: ArrayLike, y_new: float) -> tuple[Array, Array]:
@@ -50,19 +58,13 @@ def distance(h: Callable, h_t: Callable) -> float:
     return np.nan
 
 
-class Trial(NamedTuple):
-    loss_change: Array
-    distance: Array
-    training_loss: float
-    risk: float
-
-
 @dataclass(frozen=True, eq=False)
 class Changes:
-    """What `replace_one` finds, with one entry per replaced row t."""
+    """What one trial finds, with one entry per replaced row t."""
 
     loss_change: Array  # d_t = ℓ(h^(t), z_t) − ℓ(h, z_t)
     distance: Array  # ‖h − h^(t)‖
+    test_margins: Sequence[Array] = field(default=(), repr=False)  # those of h, on each test set
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,6 +76,7 @@ class Stability(Estimate):
     training_loss: Estimate
     risk: Estimate
     about: Mapping[str, object] | None = None  # what was measured, for captions; older pickles lack it
+    foreseen_caveat: str = ""  # from large changes that the swaps may have missed
 
     @property
     def largest(self) -> float:
@@ -93,16 +96,10 @@ class Stability(Estimate):
     @property
     def caveat(self) -> str:
         """Why the estimate is not reliable, and what to do. Empty if it is."""
-        return caveat(self.loss_change)
+        return self.foreseen_caveat or caveat(self.loss_change)
 
     def __repr__(self) -> str:
         trials, replacements = self.loss_change.shape
         found = f"ε = {super().__repr__()}, largest change {self.largest:.3g}"
         found += f", from {trials} samples x {replacements} replacements"
         return found if self.reliable else f"{found}. {self.caveat}"
-
-
-def summarise(trials: Sequence[Trial], about: Mapping[str, object] | None = None) -> Stability:
-    loss_change, distances, training_loss, risk = map(np.array, zip(*trials, strict=True))
-    means = loss_change.mean(axis=1)
-    return Stability(means, loss_change, distances, Estimate(training_loss), Estimate(risk), about)

@@ -112,19 +112,6 @@ def test_a_linear_kernel_has_the_weights_that_liblinear_finds(intercept):
     assert not hasattr(ll.SVMClassifier().fit(X, y), "coef_") and not hasattr(ll.SVMClassifier(), "coef_")
 
 
-@pytest.mark.filterwarnings("error")
-def test_guesses_on_unscaled_data_get_a_warning_whose_remedies_work():
-    D = ll.data.breast_cancer()
-    train, test = (D.X[:300], D.y[:300]), (D.X[300:], D.y[300:])
-    with pytest.warns(UserWarning, match="StandardScaler.*bandwidth"):
-        assert ll.SVMClassifier().fit(*train).score(*test) < 0.8
-    for mended in (
-        make_pipeline(StandardScaler(), ll.SVMClassifier()),
-        ll.SVMClassifier(kernel=ll.Gaussian(99)),
-    ):
-        assert mended.fit(*train).score(*test) > 0.85
-
-
 def test_three_classes_need_one_against_the_rest():
     flowers, species = load_iris(return_X_y=True)
     with pytest.raises(ValueError, match="OneVsRestClassifier"):

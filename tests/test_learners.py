@@ -300,7 +300,52 @@ class FromRandomWeights:
         return Z @ self.w
 
 
+class Perceptron:
+    def __init__(self, features=2, spread=0.0):
+        self.features, self.spread = features, spread
+        self.w, self.b = spread * np.random.default_rng().normal(size=features), 0.0
+
+    def fit(self, X, y):
+        for x, label in list(zip(X, y, strict=True)) * 10:
+            if label * (x @ self.w + self.b) <= 0:
+                self.w, self.b = self.w + label * x, self.b + label
+        return self
+
+    def predict(self, Z):
+        return np.where(Z @ self.w + self.b >= 0, 1, -1)
+
+
+def scaling(scale):
+    """A tree whose predictor scales the points that it scores by their own means or spreads."""
+
+    def A(X, y):
+        tree = DecisionTreeClassifier(random_state=0).fit(scale(X), y)
+        return lambda Z: tree.predict(scale(Z))
+
+    return A
+
+
+class Jittery(ll.SVM):
+    def __call__(self, X, y):
+        return super().__call__(X + np.random.default_rng().normal(size=X.shape), y)
+
+
+class Unseeded(ll.Pegasos):
+    def draws(self, m):
+        return np.random.default_rng().integers(m, size=50)
+
+
 REFUSED = {
+    "fit_transform when scoring": (scaling(lambda Z: StandardScaler().fit_transform(Z)), "other points"),
+    "its own range when scoring": (
+        scaling(lambda Z: (Z - Z.min(axis=0)) / np.ptp(Z, axis=0)),
+        "other points",
+    ),
+    "half of them positive": (lambda X, y: lambda Z: (s := Z @ (y @ X)) - np.median(s), "other points"),
+    "a subclass of the SVM": (Jittery(0.1), "two different predictors"),
+    "a subclass of Pegasos": (Unseeded(0.1), "two different predictors"),
+    "one score for many points": (lambda X, y: lambda Z: y.mean(), r"shape \(\)"),
+    "weights that may come from a fit": (Perceptron(spread=1), "inside fit"),
     "a warm step": (sharing(make_pipeline(SGDClassifier(warm_start=True))), "warm_start"),
     "fitted once before": (Remembers().fit(*ll.Moons().sample(2000)), "new object"),
     "written for 0 and 1": (NearestMean(lambda is_1: 1 * is_1), "written for 0 and 1"),
@@ -335,7 +380,71 @@ def test_what_cannot_be_measured_is_refused_with_its_cause(kind):
         assert learners.failure(refusal.value) == "", "a caller would take it for one sample's fault"
 
 
+@pytest.mark.parametrize("seen", [5, 569])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_perceptron_that_has_seen_any_rows_is_refused_and_a_new_one_is_not(seen, seed):
+    D = ll.data.breast_cancer().standardized()
+    settings = {"m": 60, "trials": 1, "seed": seed, "replacements": 2, "loss": ll.zero_one}
+    assert ll.measure_stability(Perceptron(30), D, **settings).risk.mean < 0.2
+    with pytest.raises(ValueError, match="give a new object"):
+        ll.measure_stability(Perceptron(30).fit(*D.sample(seen, 99)), D, **settings)
+
+
+@pytest.mark.parametrize("if_tied", [-1, 0, 1])
+def test_a_tied_vote_is_measured(if_tied):
+    def majority(X, y):
+        return lambda Z: np.full(len(Z), np.sign(y.sum()) or if_tied)
+
+    changes = ll.replace_one(majority, X[:4], [1, -1, 1, -1], X[:2], [-1, 1], ll.zero_one).loss_change
+    assert changes.tolist() == [if_tied == 1, if_tied == -1]
+
+
+def test_a_predictor_may_answer_one_row_with_a_scalar():
+    assert numbers(lambda X, y: lambda Z: np.squeeze(Z @ (y @ X)), loss=ll.hinge) == numbers(
+        Mean(), loss=ll.hinge
+    )
+
+
+def test_ties_that_rounding_breaks_are_not_blamed_on_the_other_points():
+    rng = np.random.default_rng(0)
+    D = ll.Dataset(rng.integers(2, size=(200, 20)), rng.choice([-1, 1], 200)).standardized()
+    for seed in range(10):
+        assert ll.measure_stability(KNeighborsClassifier(3), D, 50, 1, seed, replacements=1).risk.mean > 0
+
+
+class OnePass(ll.Pegasos):
+    def draws(self, m):
+        return np.arange(m)
+
+
+class FirstHalf(ll.SVM):
+    def __call__(self, X, y):
+        return super().__call__(X[:20], y[:20])
+
+
+@pytest.mark.parametrize("A", [OnePass(0.1, average=True), FirstHalf(0.1)], ids=repr)
+def test_a_subclass_is_measured_as_a_function_that_calls_it(A):
+    assert numbers(A, loss=ll.hinge) == numbers(lambda X, y: A(X, y), loss=ll.hinge)
+
+
+def test_a_subclass_of_pegasos_gets_new_draws_in_each_trial():
+    class Brief(ll.Pegasos):
+        def __init__(self):
+            super().__init__(0.1, steps=5)
+
+    ours, theirs = (Study(A, ll.Moons(), 30) for A in (ll.Pegasos(0.1, steps=5), Brief()))
+    for trial in range(3):
+        assert theirs.algorithm(trial)(X, y).distance(ours.algorithm(trial)(X, y)) == 0
+
+
 def test_the_remedies_work():
+    def scaled_once(X, y):
+        scaler = StandardScaler().fit(X)
+        model = GaussianNB().fit(scaler.transform(X), y)
+        return lambda Z: model.predict(scaler.transform(Z))
+
+    assert numbers(scaled_once) == numbers(make_pipeline(StandardScaler(), GaussianNB()))
+
     def wrapped(X, y):
         model = NearestMean(lambda is_1: 1 * is_1).fit(X, (y > 0).astype(int))
         return lambda Z: 2 * model.predict(Z) - 1
@@ -370,6 +479,7 @@ def grows_its_own_forest(X, y):
         lambda X, y: SVC(C=0.01, class_weight={1: 100}).fit(X, y).decision_function,
         lambda X, y: GaussianNB().partial_fit(X, y, classes=[-1, 1]),
         grows_its_own_forest,
+        lambda X, y: lambda Z: np.mean(y > 0) - 0.85 + Z[:, 0] / 100,
         FromRandomWeights(),
     ],
 )

@@ -8,6 +8,7 @@ import lecture_lib as ll
 A, P, D = ll.SVM(0.1), ll.Pegasos(0.1), ll.Moons()
 X, y = D.sample(20_000)
 WIDE = ll.Dataset(np.ones((2, 1_000)), [1, -1])
+WIDEST = ll.Dataset(np.ones((2, 150_000)), [1, -1], columns=[""] * 150_000)
 TOO_LARGE = {
     "m is 1000000000,.*10,000,000": lambda: D.sample(10**9),
     "m is 2000000000": lambda: P.draws(2 * 10**9),
@@ -18,6 +19,7 @@ TOO_LARGE = {
     "trials is 1000000000": lambda: ll.measure_stability(A, D, trials=10**9),
     "degree is 1000000000": lambda: ll.Polynomial(10**9),
     "m x features": lambda: WIDE.sample(10**6),
+    "m x features is 2,000 x 150,000": lambda: WIDEST.sample(2_000),
     "rows of X x rows of Z": lambda: ll.Linear()(X),
     "steps x features": lambda: ll.primal_pegasos(WIDE.X, WIDE.y, 0.1, np.zeros(300_000)),
     "trials x m ": lambda: ll.measure_stability(P, D, m=10**6, trials=10**4),
@@ -35,6 +37,21 @@ def test_a_size_past_its_limit_is_refused_before_it_takes_memory(message):
         assert tracemalloc.get_traced_memory()[1] < 20e6
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    ("explorer", "settings", "message"),
+    [
+        ("stability_lab", {"trials": 10**6, "replacements": 100}, "trials x replacements"),
+        ("stability_lab", {"trials": 200_000, "pegasos_steps": 10_000}, "trials x steps"),
+        ("stability_lab", {"trials": 200_000, "algorithm": P}, "trials x steps"),
+        ("pegasos_stability", {"trials": 10**6}, "trials x steps"),
+    ],
+)
+def test_an_explorer_refuses_before_its_first_trial(explorer, settings, message, monkeypatch):
+    monkeypatch.setattr("lecture_lib.study.Study.run", lambda *_: pytest.fail("it began"))
+    with pytest.raises(ValueError, match=message):
+        getattr(ll.widgets, explorer)(**settings)
 
 
 def test_a_run_of_pegasos_that_would_never_end_is_refused():

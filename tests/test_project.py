@@ -4,6 +4,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+import pytest
 import yaml
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
@@ -33,10 +34,29 @@ def test_the_constraints_pin_every_dependency_and_name_no_host():
 
 
 def test_the_mathematics_loads_no_plotting_and_no_tables():
-    code = (
-        "import sys, lecture_lib; print(*{'matplotlib', 'ipywidgets', 'pandas', 'sklearn'} & {*sys.modules})"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+    code = "import sys, lecture_lib; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"matplotlib", "ipywidgets", "pandas", "sklearn", "lecture_lib.data.table"} & {*loaded}
+
+
+def test_the_experiment_imports_one_way():
+    layers = ["stability.py", "fast/trials.py", "paths.py", "study.py", "measure.py"]
+    names = [Path(layer).parts[0].removesuffix(".py") for layer in layers]
+    for i, layer in enumerate(layers):
+        imports = re.findall(
+            r"^\s*from \..*", (ROOT / "lecture_lib" / layer).read_text("utf-8"), re.MULTILINE
+        )
+        assert not {*names[i + 1 :]} & {*re.findall(r"\w+", " ".join(imports))}, layer
+
+
+def test_the_readme_tells_the_size_of_the_library():
+    said = re.search(r"about ([\d,]+) lines.*?about ([\d,]+)", (ROOT / "README.md").read_text("utf-8"), re.S)
+    core = {"losses", "kernels", "predictor", "pegasos", "svm", "stability", "bounds"}
+    lines = [0, 0]
+    for path in (ROOT / "lecture_lib").rglob("*.py"):
+        is_core = path.parent.name == "lecture_lib" and path.stem in core
+        lines[0 if is_core else 1] += len(path.read_text("utf-8").splitlines())
+    assert [int(number.replace(",", "")) for number in said.groups()] == pytest.approx(lines, rel=0.1)
 
 
 def test_the_display_knows_no_mathematics_and_no_lesson():

@@ -11,6 +11,7 @@ from scipy import stats
 
 import lecture_lib as ll
 from lecture_lib import pegasos, stability
+from lecture_lib.fast.trials import run_trials
 from lecture_lib.study import Study
 from tests.benchmarks import coverage
 from tests.references import qp_svm
@@ -30,6 +31,48 @@ def test_replace_one_is_the_definition():
             ll.hinge(y[t] * after) - ll.hinge(y[t] * before[t]), abs=1e-6
         )
     assert result.distance.shape == (6,)
+
+
+@pytest.mark.parametrize("A", [ll.SVM(0.05), ll.Pegasos(0.05, steps=30)], ids=["SVM", "Pegasos"])
+def test_a_trial_takes_the_lectures_symbols_on_either_path(A):
+    (X, y), (X_new, y_new), test_set = (ll.Moons().sample(m, seed=m) for m in (40, 3, 9))
+    rows, h, expected = [17, 2, 39], A(X, y), []
+    for t, x, label in zip(rows, X_new, y_new, strict=True):
+        X_t, y_t = X.copy(), y.copy()
+        X_t[t], y_t[t] = x, label
+        expected.append(ll.logistic(y * A(X_t, y_t)(X))[t] - ll.logistic(y * h(X))[t])
+    arguments = A, X.tolist(), y.tolist(), X_new, y_new, ll.logistic, rows, [test_set]
+    for found in stability.run_trial(*arguments), *run_trials(*([argument] for argument in arguments)):
+        assert found.loss_change == pytest.approx(expected, abs=1e-7) and np.any(expected)
+        assert found.test_margins[0] == pytest.approx(test_set[1] * h(test_set[0]))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"A": ll.SVMClassifier()}, "ll.replace_one"),
+        ({"A": ll.SVM}, "such as ll.SVM"),
+        ({"y": [0, 1]}, "-1 and"),
+        ({"X_new": [[1.0]] * 3, "y_new": [1] * 3}, "at most 2"),
+        ({"rows": [2]}, "from 0 to 1"),
+        ({"rows": [0, 1]}, "one row for each"),
+    ],
+)
+def test_a_trial_explains_a_wrong_argument(change, message):
+    arguments = {"A": ll.SVM(1), "X": [[1.0], [2.0]], "y": [-1, 1], "X_new": [[3.0]], "y_new": [1]}
+    with pytest.raises(ValueError, match=message):
+        stability.run_trial(**arguments | change)
+
+
+def test_a_trial_is_not_misled_by_an_algorithm_that_writes_to_its_sample():
+    def doubling(X, y):
+        X *= 2
+        return lambda Z: Z @ (y @ X)
+
+    (X, y), new = ll.Moons().sample(9), ll.Moons().sample(9, 1)
+    got = stability.run_trial(doubling, X, y, *new).loss_change
+    assert got.tolist() == ll.replace_one(doubling, *ll.Moons().sample(9), *new).loss_change.tolist()
+    assert np.array_equal(X, ll.Moons().sample(9)[0])
 
 
 def test_an_edit_to_the_code_that_students_read_reaches_every_experiment(monkeypatch):

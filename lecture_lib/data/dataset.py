@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import checks
-from ..checks import Array
+from ..checks import Array, Rows
 from .distributions import Distribution
 
 WIDE_RATIO = 20  # between the sizes of two columns; above it, the summary mentions scaling
 LONG_RATIO = 5  # between the longest row and nine in ten of them; above it, the summary names that row
+LONGEST = 32  # rows that every trial of a study scores
 MOST_NAMED = 40  # columns in one list; the rest are counted
 
 
@@ -54,6 +55,10 @@ class Dataset(Distribution):
     @cached_property
     def radius(self) -> float:
         return float(np.sqrt(np.einsum("ij,ij->i", self.X, self.X).max()))
+
+    @cached_property
+    def longest_rows(self) -> Rows:
+        return np.argsort(np.einsum("ij,ij->i", self.X, self.X))[-LONGEST:].copy()
 
     @property
     def description(self) -> str:
@@ -120,7 +125,6 @@ class Dataset(Distribution):
         ]
 
     def _long_row(self) -> list[str]:
-        """A measurement that never draws such a row cannot know that it has missed it."""
         lengths = np.linalg.norm(self.X, axis=1)
         row, usual = lengths.argmax(), np.quantile(lengths, 0.9, method="lower")
         if not lengths[row] > LONG_RATIO * usual > 0:

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -26,10 +27,12 @@ class Distribution(ABC):
         """m independent points: X of shape (m, d), and y. With one seed, a larger m only adds rows."""
         rng = np.random.default_rng(checks.whole("seed", seed, least=0))
         m = limits.count("m", m)
-        if m > 2_000:  # a small sample is spared the cost of counting features
-            features = np.size(self.transform(np.full((1, 5), 0.5))[0])
-            limits.product(limits.MOST_VALUES, m=m, features=features)
+        limits.product(limits.MOST_VALUES, m=m, features=self._feature_count)
         return self.transform(rng.random((m, 5)))
+
+    @cached_property
+    def _feature_count(self) -> int:
+        return np.size(self.transform(np.full((1, 5), 0.5))[0])
 
     def test_set(self, seed: int = 0) -> tuple[Array, Array]:
         """Points on which the mean loss is an unbiased estimate of the risk: 2,000 fresh ones."""

@@ -4,8 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from .. import own_kernels
 from ..checks import Array, Rows
 from ..kernels import Kernel
+from ..solver.gram_blocks import ALL, gram_blocks
 
 _KEPT_VALUES = 16_000_000  # 128 MB
 _BLOCK = 64  # rows
@@ -18,7 +20,9 @@ class LazyGram:
 
     def __init__(self, kernel: Kernel, X: Array, y: Array) -> None:
         self.shape = 1, len(y), len(y)
-        self._row = lru_cache(_KEPT_VALUES // len(y) + 1)(lambda i: kernel.gram(X[[i]], X) * (y[i] * y))
+        own_kernels.spot_check(kernel, X)
+        whole_rows = gram_blocks(kernel, X)(ALL)
+        self._row = lru_cache(_KEPT_VALUES // len(y) + 1)(lambda i: whole_rows([i]) * (y[i] * y))
 
     def __getitem__(self, index: tuple[object, Rows]) -> Array:
         """Q[0, rows]"""

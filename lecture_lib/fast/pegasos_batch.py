@@ -9,12 +9,13 @@ from ..pegasos import Pegasos, step_rule, step_weights
 from .lazy_gram import LazyGram
 
 
-def drawn_rows(algorithms: Sequence[Pegasos], m: int, replacements: int) -> tuple[Rows, Rows]:
-    """The rows that are replaced or that some algorithm draws; and the draws, (samples, T), among those."""
+def drawn_rows(algorithms: Sequence[Pegasos], m: int, rows: Rows) -> tuple[Rows, Rows, Rows]:
+    """The rows that are replaced or that some algorithm draws. Among those: the draws, and the replaced."""
     draws = np.array([P.draws(m) for P in algorithms])
-    matters = np.arange(m) < replacements
-    matters[draws] = True
-    return matters.nonzero()[0], (matters.cumsum() - 1)[draws]
+    matters = np.zeros(m, dtype=bool)
+    matters[rows] = matters[draws] = True
+    renumbered = matters.cumsum() - 1
+    return matters.nonzero()[0], renumbered[draws], renumbered[rows]
 
 
 def coupled_runs(P: Pegasos, draws: Rows, Q: Array | LazyGram, rows: Rows) -> Array:

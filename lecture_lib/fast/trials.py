@@ -1,67 +1,72 @@
 """What `stability.run_trial` finds, for the SVM and Pegasos: all fits of a sample share one Gram matrix."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from .. import limits
+from .. import limits, signs
 from ..checks import Array, Rows
 from ..kernels import Kernel, signed_gram
-from ..losses import Loss
 from ..pegasos import Pegasos
 from ..predictor import Predictor
 from ..rounding import dot
 from ..solver import dual
 from ..solver.threads import one_blas_thread
-from ..stability import Trial
+from ..stability import Changes
 from ..svm import SVM
 from . import pegasos_batch, svm_batch
 from .lazy_gram import LazyGram
-
-if TYPE_CHECKING:
-    from ..study import Study
 
 _CHUNK = 128  # replacements at once, which bounds the memory
 _LARGEST_GRAM = 1_500  # points; beyond, Pegasos computes only the rows that it draws
 
 
-def batch_size(study: "Study") -> int:
+def batch_size(A: SVM | Pegasos, m: int, replacements: int) -> int:
     """Small samples are cheaper several at a time, as they share the interpreter's overhead."""
-    points = study.m + min(study.m, study.replacements)
-    values = max(points**2, int(getattr(study.A, "steps", 0)) // 20)
+    values = max((m + replacements) ** 2, int(getattr(A, "steps", 0)) // 20)
     return min(12, max(1, 600_000 // values))
 
 
 @one_blas_thread()
-def run_trials(study: "Study", trials: range) -> list[Trial]:
-    """Every array has one entry a trial along its first axis."""
-    A, samples = study.A, [(*study.sample(i), *study.new_points(i)) for i in trials]
-    X, y, X_new, y_new = map(np.array, zip(*samples, strict=True))
-    replacements = y_new.shape[1]
-    if isinstance(A, Pegasos):
-        kept, draws = pegasos_batch.drawn_rows([study.algorithm(i) for i in trials], study.m, replacements)
+def run_trials(
+    A: Sequence[Any], X: Any, y: Any, X_new: Any, y_new: Any, loss: Sequence[Any], rows: Any, test_sets: Any
+) -> list[Changes]:
+    """The arguments of run_trial, each as a sequence with one entry a trial, as is every array below.
+
+    The trials may differ in their examples and in Pegasos's seed, and in nothing else.
+    """
+    X, y, X_new, y_new = map(np.array, (X, y, X_new, y_new))
+    first, kernel = A[0], A[0].kernel
+    rows = np.arange(y_new.shape[1]) if rows[0] is None else np.asarray(rows[0])
+    if isinstance(first, Pegasos):
+        kept, draws, rows = pegasos_batch.drawn_rows(A, y.shape[1], rows)
         X, y = X[:, kept], y[:, kept]
     changes, distances, alpha = np.empty_like(y_new), np.empty_like(y_new), None
-    for first in range(0, replacements, _CHUNK):
-        rows = np.arange(first, min(first + _CHUNK, replacements))
-        points, labels = np.hstack([X, X_new[:, rows]]), np.hstack([y, y_new[:, rows]])
-        if isinstance(A, Pegasos):
+    for start in range(0, len(rows), _CHUNK):
+        chunk = slice(start, start + _CHUNK)
+        points, labels, t = np.hstack([X, X_new[:, chunk]]), np.hstack([y, y_new[:, chunk]]), rows[chunk]
+        if isinstance(first, Pegasos):
             for sample in points:
-                limits.pegasos_run(A.kernel, sample, A.lam, draws.shape[1])
-            is_large = len(trials) == 1 and labels.size > _LARGEST_GRAM
-            Q = LazyGram(A.kernel, points[0], labels[0]) if is_large else _grams(A.kernel, points, labels)
-            runs = pegasos_batch.coupled_runs(A, draws, Q, rows)
+                limits.pegasos_run(kernel, sample, first.lam, draws.shape[1])
+            is_large = len(A) == 1 and labels.size > _LARGEST_GRAM
+            Q = LazyGram(kernel, points[0], labels[0]) if is_large else _grams(kernel, points, labels)
+            runs = pegasos_batch.coupled_runs(first, draws, Q, t)
             margins = runs @ Q
         else:
-            limits.kernel_values(A.kernel, np.concatenate(points))
-            Q = _grams(A.kernel, points, labels)
-            runs, margins = _svm_runs(A, Q, alpha, rows)
+            limits.kernel_values(kernel, np.concatenate(points))
+            Q = _grams(kernel, points, labels)
+            runs, margins = _svm_runs(first, Q, alpha, t)
         alpha, moves = runs[:, 0, : y.shape[1]], runs[:, 1:] - runs[:, :1]  # the α of h, and of h^(t) − h
-        changes[:, rows] = _loss_changes(Q[:, rows], runs, moves, study.loss)
-        distances[:, rows] = np.sqrt(np.maximum(0, np.vecdot(moves, margins[:, 1:] - margins[:, :1])))
+        before, after = _margins_at_removed(kernel, points, labels, t, Q[:, t], runs)
+        changes[:, chunk] = np.reshape(loss[0](after.ravel()) - loss[0](before.ravel()), before.shape)
+        distances[:, chunk] = np.sqrt(np.maximum(0, np.vecdot(moves, margins[:, 1:] - margins[:, :1])))
     assert alpha is not None
-    predictors = [Predictor(A.kernel, X[s], alpha[s] * y[s]) for s in range(len(trials))]
-    return [Trial(changes[s], distances[s], *study.losses(predictors[s], i)) for s, i in enumerate(trials)]
+    found = []
+    for s in range(len(A)):
+        h = Predictor(kernel, X[s], alpha[s] * y[s])
+        found.append(Changes(changes[s], distances[s], [labels * h(Z) for Z, labels in test_sets[s]]))
+    return found
 
 
 def _grams(kernel: Kernel, X: Array, y: Array) -> Array:
@@ -69,10 +74,20 @@ def _grams(kernel: Kernel, X: Array, y: Array) -> Array:
     return np.stack(grams) if len(grams) > 1 else grams[0][None]
 
 
-def _loss_changes(Q_rows: Array, runs: Array, moves: Array, loss: Loss) -> Array:
-    before, after = dot(Q_rows, runs[:, :1]), dot(Q_rows, runs[:, 1:])  # the margins at each z_t
-    after = np.where(dot(Q_rows, moves) == 0, before, after)  # equal predictors may sum in another order
-    return np.reshape(loss(after.ravel()) - loss(before.ravel()), before.shape)
+def _margins_at_removed(
+    kernel: Kernel, X: Array, y: Array, rows: Rows, Q_rows: Array, runs: Array
+) -> tuple[Array, Array]:
+    """At each z_t, the margins of h and of h^(t)."""
+    of_h, of_h_t = np.broadcast_arrays(runs[:, :1], runs[:, 1:])
+    before, after = dot(Q_rows, of_h), dot(Q_rows, of_h_t)
+    unmoved = dot(Q_rows, of_h_t - of_h) == 0  # equal predictors may sum in another order
+    after = np.where(unmoved, before, after)
+    for margins, alpha in (before, of_h), (after, of_h_t):
+        faint = signs.is_faint(margins, alpha)  # Q has too few digits to give these a sign
+        for s in np.flatnonzero(faint.any(axis=1)):
+            t, coefficients = rows[faint[s]], alpha[s, faint[s]] * y[s]
+            margins[s, faint[s]] = y[s, t] * signs.scores(kernel, X[s, t], X[s], coefficients)
+    return before, after
 
 
 @np.errstate(all="ignore")  # an overflow ends in NotCertified

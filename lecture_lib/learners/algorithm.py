@@ -13,9 +13,10 @@ from typing import Any
 import numpy as np
 
 from ..checks import Array
+from ..logistic_regression import LogisticRegression
 from ..pegasos import Pegasos
 from ..predictor import Predictor
-from ..svm import ExactMinimiser
+from ..svm import SVM
 from .errors import failing_on, refusal
 from .scores import Scorer, can_score, scorer
 
@@ -82,6 +83,15 @@ def as_algorithm(A: Any) -> Any:
     return A.algorithm() if _is_our_classifier(A) else A
 
 
+def is_ours(A: Any) -> bool:
+    """If so, it needs no audit, and every row is alike to it. A subclass may have changed anything."""
+    return type(A) in (SVM, LogisticRegression, Pegasos)
+
+
+def as_given(A: Any) -> Any:
+    return A.A if isinstance(A, Learner) else A
+
+
 def _is_our_classifier(A: Any) -> bool:
     """By its module, which avoids loading scikit-learn. A user's subclass does not count."""
     return type(A).__module__ == "lecture_lib.classifiers"
@@ -106,24 +116,25 @@ def name(A: Any) -> str:
 
 def with_seed(A: Any, seed: int, *, keep_own: bool = False) -> Any:
     """A with its random draws fixed by `seed`, or with keep_own=True by its own seed where it has one."""
-    given, A = A, A.A if isinstance(A, Learner) else A
-    if isinstance(A, Pegasos):
-        return A if keep_own else dataclasses.replace(A, seed=seed)
-    if isinstance(A, ExactMinimiser) or str(getattr(A, "__module__", "")).startswith("lecture_lib."):
+    given, A = A, as_given(A)
+    if type(A) is Pegasos and not keep_own:
+        return dataclasses.replace(A, seed=seed)
+    if is_ours(A) or str(getattr(A, "__module__", "")).startswith("lecture_lib.widgets."):
         return A
 
     def new(own: dict[str, Any]) -> dict[str, int]:
         return {key: seed for key, value in own.items() if value is None or not keep_own}
 
-    if not hasattr(A, "fit"):
-        seeds = new(_seed_arguments(A))
-        return Learner(partial(A, **seeds) if seeds else A, seed, name(given))
-    A = _fresh_copy(A)
-    if hasattr(A, "set_params"):
+    attributes = {key: getattr(A, key) for key in ("seed", "random_state") if hasattr(A, key)}
+    if hasattr(A, "fit") or attributes:
+        A = _fresh_copy(A)
+    if hasattr(A, "fit") and hasattr(A, "set_params"):
         A.set_params(**new({key: own for key, own in A.get_params().items() if key.endswith("random_state")}))
     else:
-        for key in new({key: getattr(A, key) for key in ("seed", "random_state") if hasattr(A, key)}):
+        for key in new(attributes):
             object.__setattr__(A, key, seed)  # even if it is frozen
+    if not hasattr(A, "fit") and (arguments := new(_seed_arguments(A))):
+        A = partial(A, **arguments)
     return Learner(A, seed, name(given))
 
 

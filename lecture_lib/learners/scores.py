@@ -50,7 +50,7 @@ def _checked(score: Scorer, Z: Array) -> Array:
             f"The predictor returned {scores.ravel()[:3].tolist()}, not real numbers. "
             "Return one score per row, positive for the class +1: np.where(classes == positive_class, 1, -1)."
         )
-    if scores.shape not in ((len(Z),), (len(Z), 1)):
+    if np.atleast_1d(scores).shape not in ((len(Z),), (len(Z), 1)):  # squeeze makes one score a scalar
         raise refusal(
             f"The predictor returned shape {scores.shape} for {len(Z)} points. Return one score per row, "
             "positive for the class +1. From predict_proba's P, that is P[:, 1] - P[:, 0]."

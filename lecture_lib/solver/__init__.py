@@ -1,1 +1,1 @@
-"""What finds the exact minimiser for `svm`. The proofs need only that it is found."""
+"""What finds the answers of `svm`, and quickly those of `pegasos`. A student can skip it."""

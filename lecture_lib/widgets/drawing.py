@@ -122,7 +122,7 @@ def scores_on_grid(D: Distribution, h: Callable[[Array], Array], columns: int = 
 def boundary(ax: Axes, scores: Array, level: float = 0.0, **style: Any) -> None:
     """The curve on which the scores cross `level`."""
     x, y = np.linspace(*ax.get_xlim(), scores.shape[1]), np.linspace(*ax.get_ylim(), scores.shape[0])
-    known = np.ma.masked_equal(scores, 0)  # far from every narrow bump g underflows, and has no sign
+    known = np.ma.masked_equal(scores, 0)  # a score of 0 takes no side
     curves: Any = contour_generator(x, y, known, line_type="ChunkCombinedNan").lines(level)
     _line(ax, *(np.empty((0, 2)) if curves[0][0] is None else curves[0][0]).T, **style)
 

@@ -7,8 +7,8 @@ import numpy as np
 from cachetools import LRUCache
 
 from ..checks import Array
-from ..stability import Stability, summarise
-from ..study import Study
+from ..stability import Stability
+from ..study import Study, summarise
 
 
 class Job(Protocol):

@@ -14,6 +14,7 @@ PARTS = {
     "solver": numerics.solver,
     "fit": numerics.one_fit,
     "pegasos": numerics.pegasos,
+    "long": numerics.long_pegasos,
     "curve": numerics.curve,
     "large": numerics.large,
     "threads": numerics.threads,

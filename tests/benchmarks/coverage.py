@@ -5,13 +5,14 @@ A setting is measured once, at length. Runs are then drawn from those samples wi
 run's mean is exactly their true ε.
 """
 
+from functools import partial
 from itertools import product
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 import lecture_lib as ll
-from lecture_lib.estimate import Estimate, caveat
+from lecture_lib.study import Study, summarise
 
 TRIALS = (12, 48, 192)
 
@@ -27,6 +28,18 @@ def nearest_neighbour(X, y):
 def least_squares(X, y):
     w = np.linalg.lstsq(X, y)[0]
     return lambda Z: Z @ w
+
+
+def ridge(X, y, lam=0.1):
+    w = np.linalg.solve(X.T @ X / len(y) + lam * np.eye(X.shape[1]), y @ X / len(y))
+    return lambda Z: Z @ w
+
+
+def with_a_slip():
+    """A table in which one value of 2,000 was typed without its decimal point."""
+    X, y = ll.Moons().sample(1000)
+    X[0, 0] = 100
+    return ll.Dataset(X, y).standardized()
 
 
 def hard_settings():
@@ -60,30 +73,46 @@ def other_kernels():
         yield f"lam={lam} {kernel}", (ll.SVM(lam, kernel), ll.Moons(), 100, ll.hinge)
 
 
+def long_rows():
+    """Tables whose longest rows are far longer than most."""
+    tables = {
+        "breast cancer": ll.data.breast_cancer().standardized(),
+        "digits": ll.data.digits().standardized(),
+        "a slip": with_a_slip(),
+    }
+    for name, D in tables.items():
+        for kernel, lam, loss in product([ll.Linear(), ll.Polynomial()], [0.1, 10], [ll.hinge, ll.logistic]):
+            yield f"{name}, {kernel}, lam={lam}, {loss.__name__}", (ll.SVM(lam, kernel, 1e-7), D, 100, loss)
+        yield f"{name}, Pegasos", (ll.Pegasos(0.1, ll.Polynomial(), 1000), D, 100, ll.hinge)
+        for lam in 0.1, 10:
+            yield f"{name}, ridge, lam={lam}", (partial(ridge, lam=lam), D, 100, ll.hinge)
+
+
 def long_run(A, D, m, loss, samples=400):
-    return ll.measure_stability(A, D, m, samples, 1, loss, risk=False, progress=False).loss_change
+    study = Study(A, D, m, 1, loss, risk=False)
+    return [one for first in range(0, samples, 8) for one in study.run(range(first, first + 8))]
 
 
-def rates(changes, trials, runs=200):
+def rates(outcomes, trials, runs=200):
     """The shares of runs that are wrong, that are trusted, and that are both."""
-    rng, epsilon, outcomes = np.random.default_rng(0), changes.mean(), []
+    rng, epsilon, verdicts = np.random.default_rng(0), summarise(outcomes).mean, []
     for _ in range(runs):
-        run = changes[rng.integers(len(changes), size=trials)]
-        e = Estimate(run.mean(axis=1))
+        e = summarise([outcomes[i] for i in rng.integers(len(outcomes), size=trials)])
         wrong = abs(e.mean - epsilon) > max(e.half_width, abs(e.mean) / 10, 1e-12)
-        trusted = not caveat(run)
-        outcomes.append((wrong, trusted, wrong and trusted))
-    return np.mean(outcomes, axis=0)
+        verdicts.append((wrong, e.reliable, wrong and e.reliable))
+    return np.mean(verdicts, axis=0)
 
 
 def coverage():
-    """.reliable in 40 of the lab's settings, and in 17 that are harder"""
+    """.reliable in 40 of the lab's settings, and in 50 that are harder"""
     lab = dict(lab_settings())
-    settings = lab | dict(other_kernels()) | hard_settings()
-    pools = {name: long_run(*setting) for name, setting in settings.items()}
+    settings = lab | dict(other_kernels()) | hard_settings() | dict(long_rows())
+    pools = {name: long_run(*setting, samples=800) for name, setting in settings.items()}
     for trials in TRIALS:
-        table = {name: rates(changes, trials) for name, changes in pools.items()}
+        table = {name: rates(outcomes, trials, runs=400) for name, outcomes in pools.items()}
         wrong, trusted, _ = np.mean([table[name] for name in lab], axis=0)
-        worst = max(table, key=lambda name: table[name][2])
         print(f"{trials} trials. In the lab {trusted:.0%} of runs are trusted, and {wrong:.0%} are wrong.")
-        print(f"    Wrong yet trusted in the worst setting, {worst}: {table[worst][2]:.1%}")
+        print(f"    Wrong yet trusted, in the worst setting: {max(both for *_, both in table.values()):.1%}")
+        for name, (_, trusted, both) in table.items():
+            if both > max(trusted / 6, 0.01):
+                print(f"    Over a sixth of the trusted are wrong, {both:.1%} of {trusted:.1%}: {name}")

@@ -49,19 +49,23 @@ def solver():
     print(f"geometric mean {np.exp(np.mean(np.log(ratios))):.1f}x, least {min(ratios):.1f}x")
 
 
+def noisy_digits(m):
+    """m pictures of 16 x 16 pixels, and their digits. Beyond 1,797 the pictures repeat, with new noise."""
+    digits = load_digits()
+    rows = np.arange(m) % len(digits.target)
+    large = np.kron(digits.images[rows] / 16, np.ones((2, 2))).reshape(m, 256)
+    return large + np.random.default_rng(0).normal(0, 0.1, large.shape), digits.target[rows]
+
+
 def one_fit():
     """one fit of each classifier against scikit-learn's, and linear Pegasos against primal_pegasos"""
-    rng, digits = np.random.default_rng(0), load_digits()
-    large = np.kron(digits.images[:1600] / 16, np.ones((2, 2))).reshape(1600, 256)
-    X = large + rng.normal(0, 0.1, large.shape)
-    for task, y in (
-        ("0 against the rest", digits.target[:1600] == 0),
-        ("odd against even", digits.target[:1600] % 2),
-    ):
+    X, digits = noisy_digits(1600)
+    for task, y in ("0 against the rest", digits == 0), ("odd against even", digits % 2):
         for lam in 1e-3, 1e-5:
             theirs, ours = SVC(C=1 / (lam * 1600), gamma=1 / 32), ll.SVMClassifier(lam, ll.Gaussian(4))
             report(f"{task}, lam={lam}", *race(partial(theirs.fit, X, y), partial(ours.fit, X, y), 5))
 
+    rng = np.random.default_rng(0)
     X = rng.normal(size=(8000, 65))
     y = np.where(X[:, 0] + X[:, 1] + rng.normal(size=8000) > 0, 1, -1)
     ours = partial(ll.PegasosClassifier(0.01, ll.Linear(), 96_000).fit, X, y)
@@ -100,6 +104,34 @@ def pegasos():
     )
     print(f"largest difference between the two results: {np.abs(np.subtract(literal, batched)).max():.1e}")
     time_and_memory("one run at m = 50,000", partial(P, *ll.Moons().sample(50_000)))
+
+
+def pegasos_with_kept_rows(X, y, lam, sigma, draws):
+    """The loop that one would write for speed. It keeps every kernel row, with no limit on memory."""
+    counts, total, rows, squares = np.zeros(len(y), int), np.zeros(len(y)), {}, np.vecdot(X, X)
+    for t, s in enumerate(draws, start=1):
+        if t == 1 or y[s] * total[s] < lam * (t - 1):
+            if s not in rows:
+                rows[s] = np.exp((2 * (X @ X[s]) - squares - squares[s]) / (2 * sigma**2))
+            total += y[s] * rows[s]
+            counts[s] += 1
+    return counts
+
+
+def long_pegasos():
+    """one run of 30,000 steps on 7,200 rows of 256 features, against a loop that keeps its kernel rows"""
+    X, digits = noisy_digits(7200)
+    for task, y, sigma in [
+        ("0 against the rest", np.where(digits == 0, 1.0, -1.0), 4),
+        ("odd against even", np.where(digits % 2, 1.0, -1.0), 4),
+        ("odd against even", np.where(digits % 2, 1.0, -1.0), 1),
+    ]:
+        P = ll.Pegasos(1e-4, ll.Gaussian(sigma), steps=30_000)
+        baseline = partial(pegasos_with_kept_rows, X, y, P.lam, sigma, P.draws(len(y)))
+        report(f"{task}, sigma={sigma}", *race(baseline, partial(P, X, y), 5))
+        counts = P.trajectory(X, y).counts(P.steps)
+        print(f"    {np.count_nonzero(counts)} rows fire; counts that differ: {np.sum(counts != baseline())}")
+        time_and_memory("    ours", partial(P, X, y))
 
 
 def curve():

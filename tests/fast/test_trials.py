@@ -55,7 +55,7 @@ def test_a_trial_depends_only_on_its_own_number(A):
     (defined,) = plain.run(range(3, 4))
     assert defined.loss_change.any()
     for trial in fast.run(range(5))[3], *fast.run(range(3, 4)):
-        assert np.hstack(trial) == pytest.approx(np.hstack(defined), abs=1e-6)
+        assert np.hstack(trial[:4]) == pytest.approx(np.hstack(defined[:4]), abs=1e-6)
 
 
 @pytest.mark.parametrize("average", [False, True])

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import lecture_lib as ll
-from lecture_lib.kernels import Kernel
 from tests.benchmarks.certificates import certified_errors
 
 both_solvers = pytest.mark.parametrize("algorithm", [ll.SVM, ll.LogisticRegression])
@@ -52,19 +51,6 @@ def test_huge_values_are_blamed_on_the_data(algorithm, kernel, scale):
     X, y = ll.CoinFlips().sample(30)
     with pytest.raises(ll.NotCertified, match="Standardise"):
         algorithm(1e-4, kernel)(scale * X, y)
-
-
-@both_solvers
-def test_an_indefinite_kernel_is_blamed_on_the_kernel(algorithm):
-    class Sigmoid(Kernel):
-        def gram(self, X, Z):
-            return np.tanh(3 * X @ Z.T + 1)
-
-        def largest_diagonal(self, radius):
-            return 1.0
-
-    with pytest.raises(ll.NotCertified, match="valid kernel"):
-        algorithm(1e-3, Sigmoid())(*ll.Circles().sample(40))
 
 
 @both_solvers

@@ -13,6 +13,7 @@ _PROJECT = (
     "run.py",
     "conftest.py",
     "README.md",
+    "CHANGELOG.md",
     "pyproject.toml",
     "constraints.txt",
     "environment.yml",

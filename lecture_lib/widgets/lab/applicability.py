@@ -3,14 +3,14 @@
 import math
 from typing import Any
 
-from ... import SVM, LogisticRegression, Pegasos, hinge, zero_one
+from ... import Pegasos, hinge, learners, zero_one
 from ...data import Distribution
 from ...losses import Loss
 
 
 def why_no_bound(A: Any, D: Distribution, loss: Loss) -> str:
     """The hypothesis that fails, as a sentence; empty if the theorem (for Pegasos, its own) applies."""
-    if type(A) not in (SVM, LogisticRegression, Pegasos):
+    if not learners.is_ours(A):
         return "This algorithm is not known to minimise a convex loss plus (λ/2)‖g‖², with no free intercept."
     if loss is zero_one:
         return "The 0-1 loss is neither convex nor Lipschitz."

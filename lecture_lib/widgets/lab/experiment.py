@@ -83,6 +83,8 @@ class _Curve:
             self.overlays = [
                 replace(one, A=Pegasos(one.A.lam, one.A.kernel, s.pegasos_steps)) for one in self.studies
             ]
+        for study in (*self.studies, *self.overlays):
+            study.check_size(s.trials)
         self.study = self.studies[self.x.index(self.now)]
         self.overlay = self.overlays[self.x.index(self.now)] if self.overlays else None
         self.bounds = plots.bound_columns(self.studies, self.overlays)

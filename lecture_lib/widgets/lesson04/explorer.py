@@ -12,8 +12,7 @@ from ...display import Axis, Explorer, Frame, Plot, Settings, look, number
 from ...display.controls import Counter, SteppedSlider
 from ...estimate import Estimate
 from ...losses import LOSSES
-from ...stability import summarise
-from ...study import Study
+from ...study import Study, summarise
 from .. import four_learners
 from ..four_learners import MOONS
 from ..measurements import Measurements

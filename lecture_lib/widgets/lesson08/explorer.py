@@ -62,6 +62,7 @@ def _frames(measurements: Measurements, s: Settings) -> Iterator[Frame]:
     """First the present T, then the exact minimiser, then the other T, the cheapest first."""
     exact = Study(SVM(s.lam, Gaussian(s.sigma)), Moons(), s.m, s.seed, risk=False)
     curve = [replace(exact, A=Pegasos(s.lam, exact.A.kernel, T, s.average)) for T in STEPS]
+    curve[-1].check_size(s.trials)  # that of the most steps
     present = curve[STEPS.index(s.steps)]
     B = bounds.average_stability(_L, s.lam, s.m)
     coupling = np.array([bounds.pegasos_stability(_L, s.lam, s.m, T, s.average) for T in STEPS])
