@@ -1,6 +1,7 @@
 """Argument checks. Each message names the argument, its value and the remedy."""
 
 import math
+from contextlib import suppress
 from numbers import Real
 from operator import length_hint
 from typing import Any
@@ -127,17 +128,41 @@ def swaps(
 def trial(
     A: Any, X: ArrayLike, y: ArrayLike, X_new: ArrayLike, y_new: ArrayLike, rows: ArrayLike | None
 ) -> tuple[Array, Array, Array, Array, Rows]:
-    """The arguments of run_trial."""
-    if isinstance(A, type) or not callable(A):
-        raise ValueError(
-            f"A must be an algorithm A(X, y), such as ll.SVM(lam=0.1), but it is {A!r}. "
-            "For a classifier with fit and predict, call ll.replace_one."
-        )
+    """The first arguments of run_trial."""
+    if hasattr(A, "fit") and not callable(A):
+        raise ValueError(f"A is {A!r}, which cannot be called. For an object with fit, use ll.replace_one.")
+    if isinstance(A, type) or not callable(A) or hasattr(A, "coefficients"):
+        raise ValueError(f"A must be an algorithm A(X, y), such as ll.SVM(lam=0.1), but it is {A!r}.")
     X, y, X_new, y_new = swaps(X, y, X_new, y_new)
     rows = np.arange(len(X_new)) if rows is None else row_numbers("rows", rows, len(X))
     if len(rows) != len(X_new):
         raise ValueError(f"rows has {len(rows)} entries, but X_new has {len(X_new)}. Give one row for each.")
     return X, y, X_new, y_new, rows
+
+
+def test_sets(pairs: Any) -> list[tuple[Array, Array]]:
+    if not isinstance(pairs, list | tuple) or any(len(pair) != 2 for pair in pairs):
+        raise ValueError("test_sets must be a list of pairs. For one set, give [(X_test, y_test)].")
+    return [sample(Z, labels, ("X_test", "y_test")) for Z, labels in pairs]
+
+
+def predictor(h: Any) -> Any:
+    if not callable(h):
+        raise ValueError(
+            f"A(X, y) returned {type(h).__name__}, not a predictor. Return a function that maps an array of "
+            "points to one score each, such as a fitted model's decision_function."
+        )
+    return h
+
+
+def loss(value: Any) -> None:
+    with suppress(TypeError, ValueError):  # as from max(0, 1 - margins), which is written for one number
+        if np.shape(value(np.array([-1.0, 0.5, 2.0]))) == (3,):
+            return
+    raise ValueError(
+        f"loss must map an array of margins to one loss each, but it is {value!r}. "
+        "Try loss=ll.hinge, ll.zero_one or ll.logistic."
+    )
 
 
 def draws(values: ArrayLike, m: int, most: int) -> Rows:
@@ -147,6 +172,10 @@ def draws(values: ArrayLike, m: int, most: int) -> Rows:
 
 
 def row_numbers(name: str, values: ArrayLike, m: int) -> Rows:
+    if np.asarray(values).dtype in (bool, object):
+        raise ValueError(
+            f"{name} must be a list of row numbers. From a mask, np.flatnonzero(mask) gives them."
+        )
     rows = numbers(name, values)
     if rows.ndim != 1 or rows.size == 0:
         raise ValueError(f"{name} has shape {rows.shape}. Give a flat list of at least one row number.")

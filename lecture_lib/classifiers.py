@@ -83,7 +83,10 @@ class _KernelClassifier(ClassifierMixin, BaseEstimator):
         super().set_params(**{name: value for name, value in params.items() if name not in inner})
         for name in inner:
             if name not in (known := _settings(self.kernel, "kernel")):
-                raise ValueError(f"Cannot set {name} in {self.kernel}. Its settings are {list(known)}.")
+                raise ValueError(
+                    f"Cannot set {name} in {self.kernel}. Its settings are {list(known)}. "
+                    "Those of a kernel of your own are its fields, if it is a dataclass."
+                )
             self.kernel = _changed(self.kernel, name.split("__")[1:], params[name])
         return self
 

@@ -91,11 +91,7 @@ def _checked_algorithm(A: Any, m: int, loss: Loss) -> Any:
     A = learners.as_algorithm(A)
     if isinstance(A, ExactMinimiser):
         limits.exact_solver(m)
-    if not callable(loss) or np.shape(loss(np.array([-1.0, 0.5, 2.0]))) != (3,):
-        raise ValueError(
-            f"loss must map an array of margins to one loss each, but it is {loss!r}. "
-            "Try loss=ll.hinge, ll.zero_one or ll.logistic."
-        )
+    checks.loss(loss)
     return A
 
 

@@ -24,13 +24,18 @@ def guarded(gram: Callable) -> Callable:
         if not len(Z):  # the predictor 0 has no centres
             return np.empty((len(X), 0))
         try:
-            K = checks.numbers(f"{kernel}(X, Z)", gram(kernel, X.copy(), Z.copy()))
+            K = np.array(gram(kernel, X.copy(), Z.copy()))
         except ValueError as error:  # as from np.dot(x, z), which is written for two single points
-            error.add_note(f"{_SHAPE} Its matrix must be finite and positive semi-definite. {_SLIPS}")
+            error.add_note(_SHAPE)
             raise
         if K.shape != (len(X), len(Z)):
             raise ValueError(f"{kernel} returned shape {K.shape} for {len(X)} and {len(Z)} points. {_SHAPE}")
-        return K.copy()
+        if K.dtype.kind == "f" and not np.isfinite(K).all():
+            raise ValueError(
+                f"{kernel} returned NaN or inf, but a Gram matrix is finite and positive semi-definite. Look "
+                "for a lost minus sign, or a scale that is worked out from X. Or standardise the features."
+            )
+        return checks.numbers(f"{kernel}(X, Z)", K)
 
     return on_copies
 
@@ -50,7 +55,8 @@ def check(kernel: Any, X: Array, K: Array) -> None:
     if (np.abs([first_row - K[0], first_column - K[:, 0]]) > slack[0]).any():
         raise ValueError(
             f"{kernel} is no kernel: its value for two points depends on the other points that it is given. "
-            "Work out any scale or bandwidth beforehand, outside the kernel."
+            "Work out any scale or bandwidth beforehand, outside the kernel. If the cause is rounding error, "
+            "standardise the features."
         )
     if (np.abs(K - K.T) > slack).any():
         raise ValueError(f"{kernel} is no kernel: k(x, z) differs from k(z, x). Treat X and Z alike.")

@@ -1,3 +1,4 @@
+import copy
 import math
 import pickle
 import random
@@ -226,6 +227,11 @@ def hoarding():
     return lambda X, y: seen.append(y @ X) or (lambda Z, w=sum(seen): Z @ w)  # noqa: B008
 
 
+def hoarding_neighbour():
+    model = Remembers()
+    return lambda X, y: copy.copy(model.fit(X, y)).predict
+
+
 def through(convert):
     return lambda X, y: lambda Z: convert(LogisticRegression().fit(X, y).predict_proba(Z))
 
@@ -353,6 +359,7 @@ REFUSED = {
     "written for 0 and 1, with scores": (LeastSquares(), "written for 0 and 1"),
     "partial_fit": (sharing(GaussianNB(), "partial_fit"), "partial_fit"),
     "data kept": (hoarding(), "two different predictors"),
+    "data kept, and the first copy of a point decides": (hoarding_neighbour(), "keeps data"),
     "no seed": (lambda X, y: noisy(X, y, None), "seed"),
     "a generator that moves on": (draws_late, "inside the predictor"),
     "a class that predicts 0 and 1": (Homemade(lambda s: 1 * (s > 0)), "never negative"),

@@ -23,7 +23,7 @@ _FOR_ZERO_AND_ONE = (
 
 
 def audit(A: Any, X: Array, y: Array, X_new: Array) -> None:
-    """Fit S, then S with its labels flipped, and then S again. Compare the scores."""
+    """Fit S, then samples that contradict it, and then S again. Compare the scores."""
     if not isinstance(A, Learner):
         return
     points = np.vstack([X[:200], X_new[:200]])
@@ -45,8 +45,9 @@ def audit(A: Any, X: Array, y: Array, X_new: Array) -> None:
     if hasattr(model, "decision_function") and _predicts_zero_and_one(model, points):
         raise refusal(f"A predicts the labels 0 and 1. {_FOR_ZERO_AND_ONE}")
     flipped = _scores_if_any(A, X, -y, points)
-    # Once more: in a model that adds up all that it has seen, S and one flipped copy would cancel.
-    _scores_if_any(A, X, -y, points)
+    # Also the new points, each labelled against h: that shows in any model that keeps what it has seen.
+    seen = len(X[:200])
+    _scores_if_any(A, points, np.append(-y[:seen], np.where(scores[seen:] > 0, -1.0, 1.0)), points)
     if not _same(scores, A(X, y)(points)):
         raise refusal(
             "A gave two different predictors on the same sample, so a loss change need not come from a swap. "
@@ -137,11 +138,12 @@ def _builds_on_what_it_holds(A: Learner, X: Array, y: Array, points: Array) -> b
         with_a_past = [scores_after(A.A, (points, past), (X, y)) for past in (labels, -labels)]
     except Exception:  # one that was never fitted usually cannot predict
         return False
-    if not _varies(held) or _same(*with_a_past):
+    if _same(*with_a_past):
         return False
-    with suppress(Exception):  # what a new object holds too comes from no fit
+    try:  # what a new object holds too comes from no fit
         return not _same(held, scores_after(_made_anew(A.A)))
-    return True
+    except Exception:  # there is none to compare with
+        return _varies(held)
 
 
 def _made_anew(model: Any) -> Any:

@@ -55,6 +55,10 @@ def test_about_one_that_only_looks_so_the_user_is_asked(name, values, kind):
     assert read({name: values}, keep=name).X[:, 0].tolist() == values.tolist()
 
 
+def test_a_price_of_twenty_million_is_no_date():
+    assert read({"price": np.random.default_rng(0).integers(19e6, 21e6, 60)}).dropped == ()
+
+
 def test_one_answer_settles_every_doubt_and_undoes_no_earlier_choice():
     columns = {"a": ROWS, "b": 2 * ROWS, "junk": ROWS % 2, "row_id": ROWS}
     given = {"drop": "junk", "keep": "row_id"}

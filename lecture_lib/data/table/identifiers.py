@@ -38,7 +38,7 @@ def verdict_on_text(cells: Cells, is_date: bool, has_levels: bool) -> tuple[str 
 def doubt_on_numbers(name: str, values: Array) -> str | None:
     """What the column looks like, if not like a measurement."""
     whole = bool((values == values.round()).all())
-    if DATE_NAME.search(name) or whole and values.min() >= 1900_01_01 and values.max() <= 2100_12_31:
+    if DATE_NAME.search(name) or whole and _are_dates(values):
         return "a date"
     if whole and _few_repeats(different := len(np.unique(values)), len(values)):
         steps = np.diff(values)
@@ -79,6 +79,15 @@ def _is_saved_index(table: Table, j: int) -> bool:
     if unnamed:
         return len(set(keys)) == len(keys) and all(isinstance(k, str) or k.is_integer() for k in keys)
     return any(keys == [*range(start, start + len(keys))] for start in (0, 1))
+
+
+def _are_dates(values: Array) -> bool:
+    """As in 20240131."""
+    year, month, day = values // 10_000, values // 100 % 100, values % 100
+    return all(
+        low <= part.min() and part.max() <= high
+        for part, low, high in ((year, 1900, 2100), (month, 1, 12), (day, 1, 31))
+    )
 
 
 def _few_repeats(different: int, rows: int) -> bool:
