@@ -4,6 +4,8 @@ Far from every centre a Gaussian's terms underflow, yet the nearest centre still
 a sum is taken again from its exponents. It is 0 only if the coefficients cancel at every distance.
 """
 
+from inspect import unwrap
+
 import numpy as np
 
 from .checks import Array, Mask
@@ -19,9 +21,11 @@ def scores(kernel: Kernel, Z: Array, X: Array, c: Array) -> Array:
     faint = is_faint(sums, c)
     if faint.any():
         Z, c = Z[faint], np.broadcast_to(c, (len(Z), len(X)))[faint]
-        if type(kernel) is Gaussian:
+        formula = unwrap(type(kernel).gram)  # a subclass may have its own
+        if isinstance(kernel, Gaussian) and formula is Gaussian.gram:
             sums[faint] = _sum_of_bumps(_exponents(Z, X, kernel.bandwidth), c)
-        elif type(kernel) is WithIntercept:  # an intercept Σ c_i of 0 leaves the sign to the other terms
+        elif isinstance(kernel, WithIntercept) and formula is WithIntercept.gram:
+            # An intercept Σ c_i of 0 leaves the sign to the other terms.
             sums[faint] = np.where(_sum_is_zero(c), scores(kernel.kernel, Z, X, c), sums[faint])
     return sums
 

@@ -54,6 +54,17 @@ def test_a_tiny_score_keeps_its_size_as_far_as_floats_go():
     assert g([[1000]]) == -np.finfo(float).tiny
 
 
+def test_a_subclass_keeps_the_signs_unless_it_has_a_formula_of_its_own():
+    class Renamed(ll.Gaussian):
+        pass
+
+    class Truncated(ll.Gaussian):
+        def gram(self, X, Z):
+            return super().gram(X, Z).round(9)
+
+    assert [np.sign(ll.Predictor(k(), [[0.0]], [1])([[99]])[0]) for k in (Renamed, Truncated)] == [1, 0]
+
+
 def test_a_tiny_coefficient_does_not_hide_a_farther_bump():
     assert ll.Predictor(ll.Gaussian(1), [[20.0], [30.0]], [1e-200, -1])([[0]]) < 0
 
