@@ -172,11 +172,11 @@ def draws(values: ArrayLike, m: int, most: int) -> Rows:
 
 
 def row_numbers(name: str, values: ArrayLike, m: int) -> Rows:
-    if np.asarray(values).dtype in (bool, object):
-        raise ValueError(
-            f"{name} must be a list of row numbers. From a mask, np.flatnonzero(mask) gives them."
-        )
+    if isinstance(values, set | slice):
+        raise ValueError(f"{name} is a {type(values).__name__}. Give a list of row numbers.")
     rows = numbers(name, values)
+    if np.asarray(values).dtype == bool:
+        raise ValueError(f"{name} is a mask. Give its row numbers: np.flatnonzero({name}).")
     if rows.ndim != 1 or rows.size == 0:
         raise ValueError(f"{name} has shape {rows.shape}. Give a flat list of at least one row number.")
     wrong = (rows < 0) | (rows >= m) | (rows != np.floor(rows))

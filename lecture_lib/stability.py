@@ -29,10 +29,11 @@ def run_trial(
     """
     X, y, X_new, y_new, rows = checks.trial(A, X, y, X_new, y_new, rows)
     checks.loss(loss)
+    test_sets = checks.test_sets(test_sets)
 
     h = checks.predictor(A(X.copy(), y.copy()))  # copies, in case A writes to them
     before = [loss(y[t] * h(X[[t]])) for t in rows]  # ℓ(h, z_t)
-    test_margins = [labels * h(Z) for Z, labels in checks.test_sets(test_sets)]
+    test_margins = [labels * h(Z) for Z, labels in test_sets]
 
     after, distances = [], []
     for t, x_new, label in zip(rows, X_new, y_new, strict=True):

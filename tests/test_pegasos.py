@@ -73,6 +73,11 @@ def test_the_linear_kernel_is_not_evaluated_step_by_step(monkeypatch):
     assert sum(sizes) < len(X)
 
 
+def test_draws_may_come_from_a_column_of_python_integers():
+    P = ll.Pegasos(0.1)
+    assert P(X, y, DRAWS.astype(object)).distance(P(X, y, DRAWS)) == 0
+
+
 def test_the_seed_decides_the_run():
     first, again, other = (ll.Pegasos(0.1, steps=50, seed=seed)(X, y) for seed in (3, 3, 4))
     assert first.distance(again) == 0 < first.distance(other)

@@ -61,6 +61,8 @@ def test_a_trial_takes_the_lectures_symbols_on_either_path(A):
         ({"test_sets": [([[1.0]], [0])]}, "y_test must hold only"),
         ({"test_sets": ([[1.0]], [1])}, "list of pairs"),
         ({"rows": [True]}, "flatnonzero"),
+        ({"rows": {1}}, "list of row numbers"),
+        ({"rows": [[0], [0, 1]]}, "equal length"),
         ({"rows": [2]}, "from 0 to 1"),
         ({"rows": [0, 1]}, "one row for each"),
     ],

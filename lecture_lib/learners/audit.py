@@ -106,7 +106,9 @@ def _heeds_the_other_points(h: Scorer, points: Array, scores: Array) -> bool:
                 among_copies = h(points[np.full(len(points), i)])
         except (ValueError, ArithmeticError):  # as from dividing by their spread, which is 0
             return True
-        if not _same(among_others, np.append(among_copies[0], among_others[1:])):
+        changed = among_others.copy()  # the other scores stay, to set the scale of rounding error
+        changed[0] = among_copies[0]
+        if not _same(among_others, changed):
             return True
     return False
 

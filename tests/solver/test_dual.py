@@ -32,3 +32,8 @@ def test_a_start_a_hair_inside_the_limits():
     start = np.clip(ll.SVM(0.01).solve(Q)[0], 1e-18, np.nextafter(0.25, 0))
     start[:3] = 0.1
     assert dual.solve(Q, upper, start, 0.01, 1e-10)[1] <= 1e-10
+
+
+def test_an_indefinite_matrix_that_reaches_the_solver_is_blamed_on_the_kernel():
+    with pytest.raises(ll.NotCertified, match="valid kernel"):
+        dual.solve_positive(np.array([[1.0, 2.0], [2.0, 1.0]]), 0.0, np.ones(2))

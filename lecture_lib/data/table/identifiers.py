@@ -42,10 +42,8 @@ def doubt_on_numbers(name: str, values: Array) -> str | None:
         return "a date"
     if whole and _few_repeats(different := len(np.unique(values)), len(values)):
         steps = np.diff(values)
-        in_order, dense = (
-            max(np.mean(steps > 0), np.mean(steps < 0)) >= 0.75,
-            np.ptp(values) < 1.2 * different,
-        )
+        in_order = max(np.mean(steps > 0), np.mean(steps < 0)) >= 0.75
+        dense = np.ptp(values) < 1.2 * different
         return "an identifier" if in_order or dense else None
     return None
 
